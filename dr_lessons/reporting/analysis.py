@@ -34,6 +34,7 @@ def report(
     k: int | None = None,
     seed: int = 0,
     decimal: str | None = None,
+    separator: str | None = None,
     sheet: str | None = None,
     progress: bool = False,
 ) -> Report:
@@ -49,6 +50,7 @@ def report(
         k: The number of components to judge, instead of the suggested one.
         seed: Fixes the splits, samples and shuffles.
         decimal: "point" or "comma", for a file whose cells leave the decimal mark open.
+        separator: "comma", "semicolon", "tab" or "bar", for a text file whose rows leave it open.
         sheet: The sheet of a workbook. By default, the largest.
         progress: Whether to show on standard error how far long work has come.
 
@@ -73,7 +75,7 @@ def report(
                 announce(f"{step}: split {split + 1} of {len(every)}")
                 yield split
 
-        cells = open_sheet(table, sheet)
+        cells = open_sheet(table, sheet, separator)
         announce("Choosing columns")
         data = make_table(
             cells,

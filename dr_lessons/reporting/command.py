@@ -8,7 +8,7 @@ from itertools import combinations
 from pathlib import Path
 
 from dr_lessons.files import write_atomically
-from dr_lessons.reporting.limits import COURSE_URL, TableError
+from dr_lessons.reporting.limits import COURSE_URL, SEPARATORS, TableError
 from dr_lessons.reporting.wording import printable
 
 
@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--k", type=int, metavar="N", help="judge N components instead of the suggested number")
     add("--seed", type=int, default=0, metavar="N", help="seed of the splits and shuffles (default: 0)")
     add("--decimal", choices=["point", "comma"], help="the decimal mark, where the cells leave it open")
+    add("--separator", choices=SEPARATORS, help="what separates the cells, where the rows leave it open")
     add("--sheet", metavar="NAME", help="the sheet of a workbook (default: the largest)")
     add("--json", action="store_true", help="print every figure as JSON instead of the summary")
     add("--out", type=Path, metavar="PAGE.html", help="write the whole report as one page with figures")
@@ -59,6 +60,7 @@ def run(args: argparse.Namespace) -> int:
             k=args.k,
             seed=args.seed,
             decimal=args.decimal,
+            separator=args.separator,
             sheet=args.sheet,
             progress=sys.stderr.isatty(),
         )

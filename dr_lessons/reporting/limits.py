@@ -5,6 +5,8 @@ from dr_lessons.reporting.wording import printable
 COURSE_URL = "http://127.0.0.1:8000/"
 """Where `dr-lessons serve` serves the lessons that a report links to."""
 
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
+
 MIN_ROWS = 10
 MIN_DISTINCT_ROWS = 5
 MIN_COLUMNS = 2

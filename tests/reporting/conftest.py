@@ -27,12 +27,12 @@ def shops():
 def read(tmp_path):
     """Read text or bytes as a file, or else a path or a DataFrame, as far as the matrix."""
 
-    def read(source, encoding="utf-8", sheet=None, **options):
+    def read(source, encoding="utf-8", sheet=None, separator=None, **options):
         if isinstance(source, str | bytes):
             path = tmp_path / "table.csv"
             path.write_bytes(source.encode(encoding) if isinstance(source, str) else source)
             source = path
-        return make_table(open_sheet(source, sheet), **options)
+        return make_table(open_sheet(source, sheet, separator), **options)
 
     return read
 

@@ -125,3 +125,10 @@ def test_declaring_the_arguments_loads_nothing_heavy():
     code = "import sys, dr_lessons.reporting.command; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pandas", "pyarrow", "matplotlib", "sklearn"} & set(loaded)
+
+
+def test_long_ids_from_a_workbook_are_written_in_full(run, shops):
+    ids = shops["shop_id"] + 123_456_789_000
+    shops.assign(shop_id=ids).to_excel("shops.xlsx", index=False)
+    assert run("shops.xlsx", "--scores", "scores.csv")[0] == 0
+    assert pd.read_csv("scores.csv", dtype=str)["shop_id"].tolist() == list(map(str, ids))

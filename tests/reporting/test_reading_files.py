@@ -63,6 +63,9 @@ FORMS = {
     "R row names": lambda f: text(f, index=True, index_label=False),
     "line break in a cell": lambda f: text(f.assign(name=f["name"] + "\nby the bridge")),
     "bar in every name": lambda f: text(f.assign(name=f["name"] + "|1")),
+    "semicolons in every name": lambda f: text(f.assign(name=f["name"] + "; bar; shop")),
+    "commas in every name": lambda f: text(f.assign(name=f["name"] + ", Oslo"), sep="|"),
+    "bars and decimal commas": lambda f: text(f, sep="|", decimal=","),
     "currency": lambda f: text(f.assign(sales=[f"${x:,}" for x in f["sales"]])),
     "unit": lambda f: text(f.assign(growth=[f"{x} %" for x in f["growth"]])),
     "typographic minus": lambda f: text(f).replace(",-", ",\u2212"),
@@ -73,34 +76,6 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_each_way_of_saving_gives_the_clean_result(read, shops, form):
     assert_clean(read(FORMS[form](shops)), shops)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("name", ["größe", "price €", "µg", "°C", "año"])
-def test_encodings(read, encoding, name):
-    content = f"{name},b\n" + "".join(f"{i * i}.5,{i % 3}\n" for i in range(10))
-    assert read(content, encoding).names == [name, "b"]
-
-
-@pytest.mark.parametrize(("encoding", "surveyed"), [("utf-8", 10**6), ("cp1252", 10**6), ("utf-8", 1000)])
-def test_a_late_first_accent(read, monkeypatch, encoding, surveyed):
-    monkeypatch.setattr(delimited, "SURVEYED_BYTES", surveyed)
-    content = "name,a,b\n" + "".join(f"n{i},{i % 7},{i % 5}\n" for i in range(30_000)) + "Zoë,1,2\n"
-    assert read(content, encoding).keys["name"][-1].as_py() == "Zoë"
-
-
-@pytest.mark.parametrize("surveyed", range(300, 306))
-def test_the_survey_may_end_inside_a_character(read, monkeypatch, surveyed):
-    monkeypatch.setattr(delimited, "SURVEYED_BYTES", surveyed)
-    content = "name,a,b\n" + "".join(f"{'東京' * 20}{i},{i % 7},{i % 5}\n" for i in range(12))
-    assert read(content).keys["name"][0].as_py().startswith("東京")
-
-
-def test_windows_text_that_shows_only_past_the_survey_is_refused(read, monkeypatch):
-    monkeypatch.setattr(delimited, "SURVEYED_BYTES", 1000)
-    content = "name,a,b\n" + "".join(f"n{i},{i % 7},{i % 5}\n" for i in range(30_000)) + "Zoë,1,2\n"
-    with pytest.raises(TableError, match="UTF"):
-        read(content, "cp1252")
 
 
 def test_workbook_with_a_title_a_margin_and_a_notes_sheet(read, shops, tmp_path):

@@ -1,7 +1,9 @@
 """Turning a sheet into a matrix of measurements, with a reason for every column that is left out."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -11,12 +13,13 @@ import pyarrow.compute as pc
 from dr_lessons.reporting import limits
 from dr_lessons.reporting.limits import TableError
 from dr_lessons.reporting.reading import roles
-from dr_lessons.reporting.reading.numbers import MISSING, NumberText, read_numbers, without_missing
-from dr_lessons.reporting.reading.sheet import Sheet, is_text
+from dr_lessons.reporting.reading.cells import each_column, is_text
+from dr_lessons.reporting.reading.measurements import NumberReader
+from dr_lessons.reporting.reading.numbers import MISSING, without_missing
+from dr_lessons.reporting.reading.sheet import Sheet, separator_advice
 from dr_lessons.reporting.wording import count, listed, quoted
 
 MAX_NUMBERED_CLASSES = 12
-_LARGEST = 1e100
 _DROPPED = "dropped on request"
 
 
@@ -70,33 +73,42 @@ def make_table(
         raise TableError(f"Column {quoted(name)} can be only one of the label, dropped and encoded.")
 
     as_text = dropped | encoded | sheet.index | ({label} if label and label_as == "classes" else set())
-    reader = _NumberReader(sheet, as_text, decimal)
+    reader = NumberReader(sheet, as_text, decimal)
     levels = {name: _levels(sheet, name, "encode") for name in encoded}
-    width = len(sheet.columns) + sum(len(names) - 1 for names, _ in levels.values())
-    limits.check_size(rows, width)
-    table = Table(np.empty((rows, width), order="F"), notes=sheet.notes)
+    widths = {name: len(names) for name, (names, _) in levels.items()}
+    limits.check_size(rows, sum(widths.get(name, 1) for name in sheet.columns))
+
+    # Each candidate is read into its own column of X, and moves left if an earlier one is left out.
+    candidates = reader.unread.keys() - as_text - {label}
+    starts = [0, *accumulate(widths.get(name, int(name in candidates)) for name in sheet.columns)]
+    place = dict(zip(sheet.columns, starts, strict=False))
+    table = Table(np.empty((rows, starts[-1]), order="F"), notes=sheet.notes)
     unnamed_first = sheet.unnamed if sheet.unnamed == set(list(sheet.columns)[:1]) else set()
 
-    def place(name: str, cells: pa.ChunkedArray) -> None:
-        if name == label:
-            table.label, table.keys[name] = _label(sheet, name, reader.read(name), label_as), cells
-            table.skipped[name] = "the label"
-        elif name in encoded:
-            _add_indicators(table, name, *levels[name])
-        elif name in dropped or name in sheet.index:
-            table.skipped[name] = _DROPPED if name in dropped else roles.ROW_ID
-        elif (values := reader.read(name)) is not None:
-            _add_measurement(table, name, values, name in unnamed_first)
-        elif is_text(cells):
-            table.skipped[name] = roles.text_role(name, without_missing(cells).drop_null())
-        else:
-            table.skipped[name] = roles.DATES
-        if _is_key(cells, table.skipped.get(name)):
-            table.keys[name] = cells
+    def examine(name: str) -> tuple[str | None, str | None]:
+        """The reason to leave the column out, or else a doubt about it."""
+        if name in candidates:
+            values = np.add(reader.read(name), 0.0, out=table.X[:, place[name]])  # This turns -0 into 0.
+            return roles.numeric_role(name, values, unnamed_first=name in unnamed_first)
+        if name == label or name in encoded:
+            return "the label" if name == label else None, None
+        if name in dropped or name in sheet.index:
+            return _DROPPED if name in dropped else roles.ROW_ID, None
+        cells = sheet.columns[name]
+        return roles.text_role(name, cells) if is_text(cells) else roles.DATES, None
 
-    pa.default_memory_pool().release_unused()
-    for name in sheet.columns:
-        place(name, sheet.columns[name])
+    for name, (reason, doubt) in zip(sheet.columns, each_column(examine, sheet.columns, rows), strict=True):
+        if name in encoded:
+            _add_indicators(table, name, *levels[name])
+        elif not reason:
+            _add_measurement(table, name, table.X[:, place[name]], doubt)
+        else:
+            table.skipped[name] = reason
+            if name == label or _is_key(sheet.columns[name], reason):
+                table.keys[name] = _whole_as_integers(sheet.columns[name])
+    if label is not None:
+        table.label = _label(sheet, label, reader.read(label) if label in reader.unread else None, label_as)
+    reader.unread.clear()
     sheet.columns.clear()
     pa.default_memory_pool().release_unused()
 
@@ -106,69 +118,12 @@ def make_table(
         raise TableError(
             f"The table has {count(len(table.names), 'usable column')}; a report needs at least "
             f"{limits.MIN_COLUMNS}.{f' Left out: {left_out}.' if left_out else ''}"
+            + (f" {separator_advice(sheet.separator)}" if sheet.separator else "")
         )
     return table
 
 
-class _NumberReader:
-    """Reads a sheet's numeric columns. One column's decimal mark can settle another's."""
-
-    def __init__(self, sheet: Sheet, as_text: set[str], decimal: str | None) -> None:
-        self.sheet, self.decimal = sheet, decimal
-        self.texts: dict[str, NumberText] = {}
-        for name, cells in sheet.columns.items():
-            if is_text(cells) and name not in as_text:
-                text = read_numbers(cells)
-                # An id may mix numbers and words. Elsewhere, a word among numbers is a fault.
-                needed = text.present.sum() * (1 if roles.is_named_id(name) else 0.5)
-                if text.numbers >= max(needed, 1):
-                    self.texts[name] = text
-        self.marks = sheet.marks | {text.mark for text in self.texts.values() if text.mark}
-
-    def read(self, name: str) -> np.ndarray | None:
-        """The column's numbers, with NaN where one is missing, or None if it does not hold numbers."""
-        cells = self.sheet.columns[name]
-        if name in self.texts:
-            values = self._convert(name, self.texts.pop(name))
-        elif is_text(cells):
-            return _truth_values(cells)
-        elif pa.types.is_temporal(cells.type):
-            return None
-        else:
-            values = cells.cast(pa.float64(), safe=False).to_numpy()
-        if np.fmax.reduce(values) > _LARGEST or np.fmin.reduce(values) < -_LARGEST:
-            huge = int(np.argmax(np.abs(values) > _LARGEST))
-            raise self.sheet.cell_error(name, huge, f"is beyond the limit of {_LARGEST:.0e}.")
-        return values
-
-    def _convert(self, name: str, text: NumberText) -> np.ndarray:
-        mark = text.mark or self.decimal or (min(self.marks) if len(self.marks) == 1 else None)
-        stray = text.first_stray(mark or ".")
-        if stray is not None:
-            other_mark = text.fits["."][stray] or text.fits[","][stray]
-            problem = "has another decimal mark than the rest" if other_mark else "is not a number"
-            advice = "Correct or empty the cell, or leave the column out with --drop."
-            raise self.sheet.cell_error(name, stray, f"{problem}. {advice}")
-        # Among commas as separators, a lone point is a decimal point unless other cells say otherwise.
-        doubtful = "," if self.sheet.comma_separated and not self.marks else "[.,]"
-        if mark is None and (position := text.first_match(doubtful)) is not None:
-            advice = "Name the decimal mark with --decimal point or --decimal comma."
-            raise self.sheet.cell_error(name, position, f"may hold decimals or thousands. {advice}")
-        return text.values(mark or ".")
-
-
-def _truth_values(cells: pa.ChunkedArray) -> np.ndarray | None:
-    """A column of true and false as ones and zeros."""
-    text = without_missing(cells)
-    codes = pc.index_in(pc.utf8_lower(text), pa.array(["false", "true"]))
-    return codes.cast(pa.float64()).to_numpy() if codes.null_count == text.null_count else None
-
-
-def _add_measurement(table: Table, name: str, values: np.ndarray, unnamed_first: bool) -> None:
-    reason, doubt = roles.numeric_role(name, values, unnamed_first=unnamed_first)
-    if reason:
-        table.skipped[name] = reason
-        return
+def _add_measurement(table: Table, name: str, values: np.ndarray, doubt: str | None) -> None:
     _append(table, name, values)
     if missing := int(np.count_nonzero(np.isnan(values))):
         table.missing[name] = missing
@@ -188,7 +143,7 @@ def _add_indicators(table: Table, name: str, levels: list[str], codes: np.ndarra
 
 
 def _append(table: Table, name: str, values: np.ndarray) -> None:
-    np.add(values, 0.0, out=table.X[:, len(table.names)])  # Adding 0 turns -0 into 0.
+    table.X[:, len(table.names)] = values
     table.names.append(name)
 
 
@@ -221,6 +176,14 @@ def _label(sheet: Sheet, name: str, numbers: np.ndarray | None, label_as: str | 
         return Label(name, codes, [f"{value:.0f}" for value in values])
     classes, codes = _levels(sheet, name, "predict")
     return Label(name, codes, classes)
+
+
+def _whole_as_integers(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """An id that arrived as a float, as every number in a workbook does, must not be written as 1.2e+11."""
+    if pa.types.is_floating(cells.type):
+        with suppress(pa.ArrowInvalid):
+            return cells.cast(pa.int64())
+    return cells
 
 
 def _is_key(cells: pa.ChunkedArray, reason: str | None) -> bool:

@@ -46,9 +46,14 @@ def find_header(grid: Grid) -> Header:
     return Header(grid[at], at + 1, notes)
 
 
+def enough_rows(width: int) -> int:
+    """How many rows to judge the columns by."""
+    return max(7, 20_000 // width)
+
+
 def _numeric_columns(rows: Grid) -> list[int]:
     votes = np.zeros(max(map(len, rows)))
-    for row in rows:
+    for row in rows[-enough_rows(len(votes)) :]:
         votes[: len(row)] += [0 if is_missing(cell) else 1 if looks_numeric(cell) else -1 for cell in row]
     return np.flatnonzero(votes > 0).tolist()
 

@@ -7,6 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dr_lessons.reporting.limits import MAX_LEVELS
+from dr_lessons.reporting.reading.cells import sample_cells
+from dr_lessons.reporting.reading.numbers import without_missing
 from dr_lessons.reporting.wording import quoted
 
 ROW_ID, NAMES, DATES = "row id", "names or free text", "dates or times"
@@ -31,9 +33,9 @@ def numeric_role(name: str, values: np.ndarray, *, unnamed_first: bool) -> tuple
 
     An id needs both the name and the values of one. With only one of the two, the column stays in.
     """
-    if np.isnan(values).all():
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if np.isnan(low):
         return "empty", None
-    low, high = np.nanmin(values), np.nanmax(values)
     if low > 2**53 and is_named_id(name):  # Too long for floats to tell apart.
         return ROW_ID, None
     if high - low < 1e-100:
@@ -41,14 +43,14 @@ def numeric_role(name: str, values: np.ndarray, *, unnamed_first: bool) -> tuple
     words = _words(name)
     if len(words) == 1 and words[0] in _LABEL_WORDS:
         return None, "may be a label, which --label would predict"
-    head = values[:100]
-    if (head % 1 > 0).any() or ((present := values[~np.isnan(values)]) % 1).any():
+    if any((np.floor(part) < part).any() for part in (values[:100], values)):
         return None, None
 
+    present = values[~np.isnan(values)] if np.isnan(values.min()) else values
     no_name = unnamed_first or words[0] == "unnamed"
     counts_rows = high - low == len(present) - 1 and bool((np.abs(np.diff(present)) == 1).all())
     if is_named_id(name) or no_name:
-        distinct = len(np.unique(present)) / len(present)
+        distinct = 1 if counts_rows else len(np.unique(present)) / len(present)
         if distinct == 1 or (distinct > 0.5 and not no_name):
             return ROW_ID, None
         return None, "may be an id"
@@ -67,17 +69,25 @@ def numeric_role(name: str, values: np.ndarray, *, unnamed_first: bool) -> tuple
     return None, None
 
 
-def text_role(name: str, present: pa.ChunkedArray) -> str:
-    """The reason to leave out a column of text, given the cells that are not missing."""
-    distinct = pc.count_distinct(present).as_py()
-    if distinct <= 1:
-        return "constant" if distinct else "empty"
-    if pc.mean(pc.match_substring_regex(present[:1000], _DATE)).as_py() > 0.5:
+def text_role(name: str, cells: pa.ChunkedArray) -> str:
+    """The reason to leave out a column of text."""
+    sample = sample_cells(cells)
+    some = without_missing(sample).drop_null()
+    if len(some) < len(sample) / 2:
+        some = without_missing(cells).drop_null()
+    seen = pc.count_distinct(some).as_py()
+    if seen > 1 and pc.mean(pc.match_substring_regex(some, _DATE)).as_py() > 0.5:
         return DATES
-    if distinct > len(present) / 2:
-        return ROW_ID if is_named_id(name) else NAMES
-    advice = "; --encode would use it" if distinct <= MAX_LEVELS else ""
-    return f"text with {distinct:,} values, such as {quoted(present[0].as_py())}{advice}"
+    if seen < len(sample):  # Without a repeat in the sample, there is no need to count.
+        values, counts = pc.value_counts(cells).flatten()
+        counts = counts.filter(is_present := without_missing(values).is_valid())
+        if len(counts) <= 1:
+            return "constant" if len(counts) else "empty"
+        if len(counts) <= pc.sum(counts).as_py() / 2:
+            advice = "; --encode would use it" if len(counts) <= MAX_LEVELS else ""
+            first = values.filter(is_present)[0].as_py()
+            return f"text with {len(counts):,} values, such as {quoted(first)}{advice}"
+    return ROW_ID if is_named_id(name) else NAMES
 
 
 def _words(name: str) -> list[str]:

@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dr_lessons.reporting.limits import TableError
+from dr_lessons.reporting.limits import SEPARATORS, TableError
+from dr_lessons.reporting.reading.cells import each_column, is_text, may_hold
 from dr_lessons.reporting.reading.numbers import is_missing, looks_numeric, without_missing
 from dr_lessons.reporting.wording import listed, quoted
 
@@ -26,7 +27,7 @@ class Sheet:
         unnamed: The columns that had no name.
         notes: What the reader should know about how the file was read.
         marks: The decimal marks that reading has already met.
-        comma_separated: Whether commas separated the cells.
+        separator: What separated the cells, in a text file.
         index: The columns that the source declares to be row ids.
     """
 
@@ -35,7 +36,7 @@ class Sheet:
     unnamed: set[str]
     notes: list[str]
     marks: set[str] = field(default_factory=set)
-    comma_separated: bool = False
+    separator: str | None = None
     index: set[str] = field(default_factory=set)
 
     def find(self, wanted: str, purpose: str) -> str:
@@ -61,9 +62,8 @@ def make_sheet(
 ) -> Sheet:
     """Tidy the names, and leave out empty rows, empty margins, and totals and notes below the data."""
     sheet = Sheet({}, lines, set(), notes)
-    for given, column in zip(names, columns, strict=True):
+    for given, cells in zip(names, each_column(_trimmed, columns, len(lines)), strict=True):
         name = " ".join(unicodedata.normalize("NFC", given).split())
-        cells = _trimmed(column) if is_text(column) else column
         if not name and _missing(cells).all():
             continue
         unique = base = name or f"column {len(sheet.columns) + 1}"
@@ -76,9 +76,10 @@ def make_sheet(
     columns.clear()  # From here on the sheet alone holds the cells, and can free them.
 
     empty = np.ones(len(lines), dtype=bool)
-    for column in sheet.columns.values():
-        if empty.any():
-            empty &= _missing(column)
+    for column in sorted(sheet.columns.values(), key=is_text):  # Numbers are quicker to check.
+        if not empty.any():
+            break
+        empty &= _missing(column)
     for position in np.flatnonzero(~empty)[:-11:-1]:
         if not (footer := _footer(sheet, int(position))):
             break
@@ -91,14 +92,17 @@ def make_sheet(
     return sheet
 
 
-def is_text(column: pa.ChunkedArray) -> bool:
-    """Whether the column holds strings."""
-    return column.type in (pa.string(), pa.large_string())
+def separator_advice(separator: str) -> str:
+    """A sentence for errors that a wrong guess at the separator could cause."""
+    name = next(name for name, character in SEPARATORS.items() if character == separator)
+    return f"The cells were split at {name}s; if that is wrong, use --separator."
 
 
 def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if not is_text(column):
+        return column
     text = pc.utf8_trim_whitespace(column)
-    if pc.any(pc.starts_with(text, '"')).as_py():  # A space before a quote hides it from the parser.
+    if may_hold(text, b'"'):  # A space before a quote hides it from the parser.
         text = pc.replace_substring_regex(text, '^"([^"]*)"$', r"\1")
     return text
 
@@ -109,6 +113,8 @@ def _missing(column: pa.ChunkedArray) -> np.ndarray:
 
 def _footer(sheet: Sheet, position: int) -> str | None:
     """Describe the row if it is a summary or a remark, and not data."""
+    if not any(map(is_text, sheet.columns.values())):
+        return None
     cells = [(column, str(column[position])) for column in sheet.columns.values()]
     cells = [(column, cell) for column, cell in cells if not is_missing(cell)]
     words = [(column, cell) for column, cell in cells if is_text(column) and not looks_numeric(cell)]

@@ -28,19 +28,23 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _PARQUET = (".parquet", ".pq")
 
 
-def open_sheet(source: Source, sheet: str | None = None) -> Sheet:
-    """Read a path, a DataFrame or a matrix. `sheet` names one sheet of a workbook."""
-    is_path = isinstance(source, str | os.PathLike)
-    if sheet is not None and not (is_path and Path(str(source)).suffix.lower() in _WORKBOOKS):
+def open_sheet(source: Source, sheet: str | None = None, separator: str | None = None) -> Sheet:
+    """Read a path, a DataFrame or a matrix. `sheet` is for a workbook, and `separator` for a text file."""
+    suffix = Path(source).suffix.lower() if isinstance(source, str | os.PathLike) else None
+    if sheet is not None and suffix not in _WORKBOOKS:
         raise TableError("Only a workbook has sheets to choose from.")
+    if separator is not None and suffix in (None, *_WORKBOOKS, *_PARQUET):
+        raise TableError("Only a text file has a separator.")
+    if separator not in (None, *limits.SEPARATORS):
+        raise TableError(f"separator must be one of {', '.join(limits.SEPARATORS)}; got {separator!r}.")
     if isinstance(source, str | os.PathLike):
-        return _read_file(Path(source), sheet)
+        return _read_file(Path(source), sheet, separator)
     if isinstance(source, pd.DataFrame) or (isinstance(source, np.ndarray) and source.ndim == 2):
         return _read_frame(pd.DataFrame(source))
     raise TableError(f"The table must be a path, a DataFrame or a 2-D array, not {type(source).__name__}.")
 
 
-def _read_file(path: Path, sheet: str | None) -> Sheet:
+def _read_file(path: Path, sheet: str | None, separator: str | None) -> Sheet:
     suffix = path.suffix.lower()
     try:
         size, most = (
@@ -57,7 +61,7 @@ def _read_file(path: Path, sheet: str | None) -> Sheet:
             )
         if suffix in _WORKBOOKS:
             return _read_workbook(path, sheet)
-        return _read_parquet(path) if suffix in _PARQUET else read_delimited(path)
+        return _read_parquet(path) if suffix in _PARQUET else read_delimited(path, separator)
     except OSError as error:
         raise TableError(f"Cannot read {path}: {error.strerror or error}.") from error
     except UnicodeError as error:
