@@ -1,7 +1,9 @@
 """The report.
 
-The file is a clean CSV of generated rows: three patterns and noise in 20 columns, written with six decimals.
-"Reading" runs from the path to a checked matrix, with decoding, dialect and the choice of columns.
+The main file is a clean CSV of generated rows: three patterns and noise in 20 columns, with six decimals.
+"Reading" ends where `pandas.read_csv` does, with named and typed columns, and includes finding the encoding,
+the separator and the header. The row after it goes on to a checked matrix, with a role for each column.
+The shops have an id, three columns of text and 2% missing cells; pandas is told of their decimal commas.
 The peer of the whole report is a script that takes the same measures, on samples of the same sizes, with
 pandas, SciPy and scikit-learn; its parallel analysis stops after one round. Both have their imports loaded.
 Memory is the growth in a fresh process's peak resident size after the imports, so it counts Arrow's too.
@@ -12,6 +14,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +34,7 @@ from dr_lessons.reporting.reading.sources import open_sheet
 from tests.benchmarks.harness import Row, assert_close, compare
 
 ROWS, COLUMNS, RANK = 1_000_000, 20, 3
+READING = 1 / 1.3
 KS = [1, 2, 3, 4, 6, 12]
 GROWTH = """
 import sys, threading, time, psutil
@@ -52,6 +56,31 @@ def write_table(path: Path, n: int) -> Path:
     X = rng.normal(size=(n, RANK)) @ patterns + rng.normal(size=(n, COLUMNS))
     csv.write_csv(pa.table({f"x{j}": column for j, column in enumerate(X.round(6).T)}), path)
     return path
+
+
+def other_tables() -> Iterator[tuple[str, pd.DataFrame, dict]]:
+    """Each kind's name, its rows, and the dialect to write and read it in."""
+    rng, n = np.random.default_rng(0), 500_000
+    yield "pixels", pd.DataFrame(rng.integers(0, 256, (20_000, 784))).add_prefix("p"), {}
+    yield "genes", pd.DataFrame(rng.normal(size=(500, 20_000)).round(3)).add_prefix("g"), {}
+    shops = pd.DataFrame(rng.normal(50, 20, (n, 12)).round(2)).add_prefix("x")
+    shops = shops.mask(rng.random(shops.shape) < 0.02).assign(
+        id=range(n),
+        name=[f"Shop {i}" for i in range(n)],
+        region=rng.choice(["north", "south", "east", "west"], n),
+        opened=(np.datetime64("2020-01-01") + rng.integers(0, 999, n)).astype(str),
+    )
+    yield "shops", shops, {}
+    yield "shops with decimal commas", shops, {"sep": ";", "decimal": ","}
+    yield "shops", shops[:1000], {}
+
+
+def compare_reading(name: str, path: Path, dialect: dict) -> Row:
+    def check(sheet, frame) -> None:
+        pd.testing.assert_frame_equal(pa.table(sheet.columns).to_pandas(), frame, check_dtype=False)
+
+    peer = {"pandas.read_csv": partial(pd.read_csv, path, **dialect)}
+    return compare(f"Reading, {name}", partial(open_sheet, path), peer, target=READING, check=check)
 
 
 def scripted(path: Path) -> dict:
@@ -110,12 +139,16 @@ def rows() -> Iterator[Row]:
         large = write_table(Path(folder, "large.csv"), ROWS)
         small = write_table(Path(folder, "small.csv"), ROWS // 10)
         size = f"{ROWS:,} × {COLUMNS}"
+        yield compare_reading(size, large, {})
         yield compare(
-            f"Reading, {size}",
+            f"Reading and choosing columns, {size}",
             lambda: make_table(open_sheet(large)).X,
             {"pandas.read_csv": lambda: pd.read_csv(large)},
-            target=1 / 1.3,
+            target=READING,
         )
+        for name, frame, dialect in other_tables():
+            frame.to_csv(path := Path(folder, "other.csv"), index=False, **dialect)
+            yield compare_reading(f"{name}, {len(frame):,} × {frame.shape[1]:,}", path, dialect)
         whole = compare(
             f"Whole report, {size}",
             lambda: report(large),

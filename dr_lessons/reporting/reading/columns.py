@@ -78,6 +78,7 @@ def make_table(
     widths = {name: len(names) for name, (names, _) in levels.items()}
     limits.check_size(rows, sum(widths.get(name, 1) for name in sheet.columns))
 
+    pa.default_memory_pool().release_unused()
     # Each candidate is read into its own column of X, and moves left if an earlier one is left out.
     candidates = reader.unread.keys() - as_text - {label}
     starts = [0, *accumulate(widths.get(name, int(name in candidates)) for name in sheet.columns)]
@@ -88,7 +89,7 @@ def make_table(
     def examine(name: str) -> tuple[str | None, str | None]:
         """The reason to leave the column out, or else a doubt about it."""
         if name in candidates:
-            values = np.add(reader.read(name), 0.0, out=table.X[:, place[name]])  # This turns -0 into 0.
+            values = reader.read(name, table.X[:, place[name]])
             return roles.numeric_role(name, values, unnamed_first=name in unnamed_first)
         if name == label or name in encoded:
             return "the label" if name == label else None, None
@@ -107,7 +108,8 @@ def make_table(
             if name == label or _is_key(sheet.columns[name], reason):
                 table.keys[name] = _whole_as_integers(sheet.columns[name])
     if label is not None:
-        table.label = _label(sheet, label, reader.read(label) if label in reader.unread else None, label_as)
+        numbers = reader.read(label, np.empty(rows)) if label in reader.unread else None
+        table.label = _label(sheet, label, numbers, label_as)
     reader.unread.clear()
     sheet.columns.clear()
     pa.default_memory_pool().release_unused()

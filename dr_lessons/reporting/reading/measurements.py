@@ -29,13 +29,15 @@ class NumberReader:
         texts = (text for text in self.unread.values() if isinstance(text, NumberText))
         self.marks = sheet.marks | {text.mark for text in texts if text.mark}
 
-    def read(self, name: str) -> np.ndarray:
-        """The column's numbers, with NaN where one is missing. The reader then lets go of the column."""
+    def read(self, name: str, out: np.ndarray) -> np.ndarray:
+        """Fill `out` with the column's numbers, and NaN where one is missing. A column is read only once."""
         cells = self.unread.pop(name)
         if isinstance(cells, NumberText):
-            values = self._convert(name, cells)
+            parts = [self._convert(name, cells)]
         else:
-            values = cells.to_numpy().astype(float, copy=False)
+            parts = [chunk.to_numpy(zero_copy_only=False) for chunk in cells.chunks]
+        values = np.concatenate(parts, out=out)
+        values += 0.0  # This turns -0 into 0.
         if np.fmax.reduce(values) > _LARGEST or np.fmin.reduce(values) < -_LARGEST:
             huge = int(np.argmax(np.abs(values) > _LARGEST))
             raise self.sheet.cell_error(name, huge, f"is beyond the limit of {_LARGEST:.0e}.")

@@ -91,7 +91,7 @@ def _read_workbook(path: Path, wanted: str | None) -> Sheet:
 
 
 def _read_parquet(path: Path) -> Sheet:
-    with parquet.ParquetFile(path) as file:
+    with parquet.ParquetFile(path, pre_buffer=False) as file:
         check_size(file.metadata.num_rows, len(file.schema_arrow))
         return _read_frame(file.read().to_pandas(types_mapper=pd.ArrowDtype))
 
