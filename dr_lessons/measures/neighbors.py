@@ -1,14 +1,16 @@
 """Whether a row's neighbors stay its neighbors.
 
 Distances are Euclidean, and a row is not its own neighbor. Distances that agree when rounded to about nine
-digits are tied, and ties go to the lowest row index. Time grows with the square of the rows; memory does not.
+digits are tied, and ties go to the lowest row index. Time grows at worst with the square of the rows;
+memory does not.
 """
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dr_lessons.measures.boxes import neighbor_finder
 from dr_lessons.measures.pairs import Pairs, before_and_after
-from dr_lessons.measures.ranking import nearest, ranks, strips
+from dr_lessons.measures.ranking import ranks, strips
 from dr_lessons.methods.blocks import fill_blocks, sum_blocks
 from dr_lessons.methods.checks import check_count
 
@@ -27,7 +29,7 @@ def nearest_neighbors(X: ArrayLike, k: int) -> np.ndarray:
         raise ValueError("Neighbors need at least 2 rows, and X has 1.")
     k = check_count("k", k, 1, pairs.n - 1, "(the number of other rows)")
     blocks, out = strips(pairs), np.empty((pairs.n, k), dtype=np.intp)
-    return fill_blocks(out, lambda rows: nearest(pairs, rows, k), blocks, "nearest neighbors")
+    return fill_blocks(out, neighbor_finder(pairs, k), blocks, "nearest neighbors")
 
 
 def neighbor_recall(X: ArrayLike, Y: ArrayLike, k: int = 10) -> float:
@@ -51,12 +53,13 @@ def neighbor_recall(X: ArrayLike, Y: ArrayLike, k: int = 10) -> float:
     """
     before, after = before_and_after(X, Y)
     k = check_count("k", k, 1, before.n - 1, "(the number of other rows)")
+    blocks, finders = strips(before), [neighbor_finder(pairs, k) for pairs in (before, after)]
 
     def kept(rows: slice) -> int:
-        both = np.sort(np.hstack([nearest(before, rows, k), nearest(after, rows, k)]), axis=1)
+        both = np.sort(np.hstack([find(rows) for find in finders]), axis=1)
         return int(np.count_nonzero(both[:, 1:] == both[:, :-1]))
 
-    return sum_blocks(kept, strips(before), "neighbor recall") / (before.n * k)
+    return sum_blocks(kept, blocks, "neighbor recall") / (before.n * k)
 
 
 def trustworthiness(X: ArrayLike, Y: ArrayLike, k: int = 10) -> float:
@@ -82,9 +85,10 @@ def trustworthiness(X: ArrayLike, Y: ArrayLike, k: int = 10) -> float:
     before, after = before_and_after(X, Y, min_rows=3)
     n = before.n
     k = check_count("k", k, 1, (n - 1) // 2, f"(less than half of the {n} rows)")
+    blocks, shown = strips(before), neighbor_finder(after, k)
 
     def charge(rows: slice) -> int:
-        places = ranks(before, rows, nearest(after, rows, k))
+        places = ranks(before, rows, shown(rows))
         return int(np.maximum(places - k, 0).sum(dtype=np.int64))
 
-    return 1 - 2 * sum_blocks(charge, strips(before), "trustworthiness") / (n * k * (2 * n - 3 * k - 1))
+    return 1 - 2 * sum_blocks(charge, blocks, "trustworthiness") / (n * k * (2 * n - 3 * k - 1))

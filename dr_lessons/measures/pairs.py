@@ -7,6 +7,9 @@ from dr_lessons.methods.blocks import row_blocks
 from dr_lessons.methods.checks import LARGEST, Table
 
 MAX_COPIED_CELLS = 2**22  # a larger table is centered again for each tile, not copied
+ALL = slice(None)
+
+Rows = slice | np.ndarray
 
 
 class Pairs:
@@ -19,28 +22,35 @@ class Pairs:
     def __init__(self, X: ArrayLike, name: str) -> None:
         table = Table(X, name)
         self.n, self.d = table.shape
-        self._cells, self._center = table.read(), table.typical_row()
+        self.cells, self._center = table.read(), table.typical_row()
         self.norms = np.empty(self.n)  # squared distances from the center
         for rows in row_blocks(self.n, self.d):
             centered = table.read_finite(rows) - self._center
             self.norms[rows] = np.einsum("ij,ij->i", centered, centered)
-        if self.norms.max() < LARGEST**-2 and np.any(self._cells != self._center):
+        if self.norms.max() < LARGEST**-2 and np.any(self.cells != self._center):
             raise ValueError(f"{name} varies by less than {1 / LARGEST:g}: multiply it by a constant.")
+        self.index = np.arange(self.n)
         self._copy = self._extend(slice(None)) if self.n * self.d <= MAX_COPIED_CELLS else None
 
-    def estimate(self, rows: slice, others: slice) -> np.ndarray:
+    def estimate(self, rows: Rows, others: Rows) -> np.ndarray:
         """The squared distances from each of `rows` to each of `others`, to within `error`."""
         extended = self._extend(rows) if self._copy is None else self._copy[rows]
         left = np.column_stack([-2 * extended[:, :-2], extended[:, -1], extended[:, -2]])
         if self._copy is not None:
             return left @ self._copy[others].T
-        out = np.empty((len(left), others.stop - others.start))
-        for part in row_blocks(out.shape[1], self.d, at_least=16):
-            right = self._extend(slice(others.start + part.start, others.start + part.stop))
-            np.matmul(left, right.T, out=out[:, part])
+        others = self.index[others]
+        out = np.empty((len(left), len(others)))
+        for part in row_blocks(len(others), self.d, at_least=16):
+            np.matmul(left, self._extend(others[part]).T, out=out[:, part])
         return out
 
-    def error(self, rows: slice | np.ndarray | tuple, squares: np.ndarray) -> np.ndarray:
+    def to_others(self, rows: Rows, others: Rows = ALL) -> np.ndarray:
+        """The estimates, with infinity from a row to itself. `others` are in order, and include `rows`."""
+        squares = self.estimate(rows, others)
+        squares[np.arange(len(squares)), self.index[others].searchsorted(self.index[rows])] = np.inf
+        return squares
+
+    def error(self, rows: Rows | tuple, squares: np.ndarray) -> np.ndarray:
         """The most by which estimates of size `squares`, from the rows `norms[rows]`, can be wrong."""
         return 8 * (self.d + 4) * 2.0**-52 * (self.norms[rows] + np.abs(squares))
 
@@ -48,15 +58,15 @@ class Pairs:
         """The squared distance from row `first[i]` to row `second[i]`, the same on every processor."""
         out = np.empty(len(first))
         for part in row_blocks(len(first), self.d):
-            differences = np.subtract(self._cells[first[part]], self._cells[second[part]], dtype=np.float64)
+            differences = np.subtract(self.cells[first[part]], self.cells[second[part]], dtype=np.float64)
             out[part] = np.square(differences, order="C").sum(axis=1)
         return out
 
-    def _extend(self, rows: slice) -> np.ndarray:
+    def _extend(self, rows: Rows) -> np.ndarray:
         """Centered rows, each followed by its norm and a 1."""
         norms = self.norms[rows]
         out = np.empty((len(norms), self.d + 2))
-        np.subtract(self._cells[rows], self._center, out=out[:, :-2])
+        np.subtract(self.cells[rows], self._center, out=out[:, :-2])
         out[:, -2], out[:, -1] = norms, 1
         return out
 

@@ -6,7 +6,7 @@ estimates decide wherever their error bound allows, and only the rest is compute
 
 import numpy as np
 
-from dr_lessons.measures.pairs import Pairs
+from dr_lessons.measures.pairs import ALL, Pairs, Rows
 from dr_lessons.methods.blocks import row_blocks
 
 INDEX_BITS = 22  # a sort key is a float64 whose last 22 bits are replaced by a row index
@@ -24,21 +24,27 @@ def strips(pairs: Pairs) -> list[slice]:
     return row_blocks(pairs.n, max(pairs.n, pairs.d), cells=STRIP_CELLS)
 
 
-def nearest(pairs: Pairs, rows: slice, k: int) -> np.ndarray:
-    """For each of `rows`, the indices of its `k` nearest other rows, nearest first."""
-    squares = _to_others(pairs, rows)
+def kth_bound(pairs: Pairs, rows: Rows, squares: np.ndarray, k: int) -> np.ndarray:
+    """For each of `rows`, a square that none of its `k` nearest among `squares` exceeds, ties included."""
     # The k-th smallest of many groups' minima is a cheap upper bound on the k-th smallest of all.
-    size = max(min(pairs.n // (16 * k), 32), 1)
-    minima = squares[:, : pairs.n // size * size].reshape(len(squares), size, -1).min(axis=1)
+    width = squares.shape[1]
+    size = max(min(width // (16 * k), 32), 1)
+    minima = squares[:, : width // size * size].reshape(len(squares), size, -1).min(axis=1)
     minima.partition(k - 1, axis=1)
-    bound = minima[:, k - 1]
-    within = squares <= (bound + _margin(pairs, rows, bound))[:, None]
+    return minima[:, k - 1] + _margin(pairs, rows, minima[:, k - 1])
+
+
+def nearest(pairs: Pairs, rows: Rows, k: int, others: Rows = ALL) -> np.ndarray:
+    """For each of `rows`, the indices of its `k` nearest among the `others`, nearest first."""
+    squares = pairs.to_others(rows, others)
+    within = squares <= kth_bound(pairs, rows, squares, k)[:, None]
+    rows, others = pairs.index[rows], pairs.index[others]
 
     out = np.empty((len(squares), k), dtype=np.intp)
     # Ties can make every row a candidate, so take only as many rows at once as keeps the lists short.
     for part in row_blocks(len(squares), int(np.count_nonzero(within)) // len(squares) * 4):
-        first, second = np.divmod(np.flatnonzero(within[part]), pairs.n)
-        keys = _keys(pairs, first + rows.start + part.start, second, squares[part][first, second])
+        first, second = np.divmod(np.flatnonzero(within[part]), len(others))
+        keys = _keys(pairs, rows[part][first], others[second], squares[part][first, second])
         counts = np.bincount(first)
         padded = np.full((len(counts), counts.max()), np.iinfo(np.int64).max)
         padded[np.arange(counts.max()) < counts[:, None]] = keys
@@ -49,7 +55,7 @@ def nearest(pairs: Pairs, rows: slice, k: int) -> np.ndarray:
 
 def ranks(pairs: Pairs, rows: slice, chosen: np.ndarray) -> np.ndarray:
     """For each of `rows`, the places of its `chosen` rows among its neighbors. The nearest has place 1."""
-    squares = _to_others(pairs, rows)
+    squares = pairs.to_others(rows)
     targets = np.take_along_axis(squares, chosen, axis=1)
     margin = _margin(pairs, (rows, None), targets)
     with np.errstate(over="ignore"):  # float32 sorts twice as fast, and what it merges is settled below
@@ -72,13 +78,7 @@ def ranks(pairs: Pairs, rows: slice, chosen: np.ndarray) -> np.ndarray:
     return closer + 1
 
 
-def _to_others(pairs: Pairs, rows: slice) -> np.ndarray:
-    squares = pairs.estimate(rows, slice(0, pairs.n))
-    np.fill_diagonal(squares[:, rows], np.inf)
-    return squares
-
-
-def _margin(pairs: Pairs, rows: slice | tuple, squares: np.ndarray) -> np.ndarray:
+def _margin(pairs: Pairs, rows: Rows | tuple, squares: np.ndarray) -> np.ndarray:
     """How far another estimate must be from these for the order to be certain."""
     return 3 * pairs.error(rows, squares) + TIE_WIDTH * np.abs(squares)
 

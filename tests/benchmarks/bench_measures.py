@@ -3,7 +3,7 @@
 Each table is compared with its first two principal components, at ten neighbors. The peer of
 `distance_preservation` divides two SciPy `pdist` arrays in place. The peer of `neighbor_recall` is
 scikit-learn's `NearestNeighbors`, with brute force on the table and a k-d tree on the two components.
-A tree is the better tool when the table itself has few columns, as in the last row.
+When the table itself has few columns, as in the last row, the peer uses a tree on both.
 """
 
 from dataclasses import astuple

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,7 +11,7 @@ from sklearn import manifold
 from sklearn.datasets import load_digits
 
 from dr_lessons import neighbor_recall, trustworthiness
-from dr_lessons.measures import pairs
+from dr_lessons.measures import boxes, pairs
 from dr_lessons.measures.neighbors import nearest_neighbors
 
 BASE = np.random.default_rng(0).normal(size=(900, 6))
@@ -45,6 +47,20 @@ def assert_matches_a_full_sort(X, Y, k):
 @pytest.mark.parametrize("k", [1, 12, 200])
 def test_matches_a_stable_sort_of_all_distances(name, k):
     assert_matches_a_full_sort(TABLES[name], TABLES[name][:, -2:], k)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize(("columns", "k"), [(1, 32), (3, 1), (4, 12)])
+def test_a_search_by_boxes_gives_the_same(monkeypatch, name, columns, k):
+    monkeypatch.setattr(boxes, "MIN_ROWS", 0)
+    assert_matches_a_full_sort(TABLES[name][:, -columns:], TABLES[name][:, -2:], k)
+
+
+@given(arrays(np.int8, st.tuples(st.integers(7, 60), st.just(3))), st.integers(1, 3))
+def test_small_boxes_give_the_same_on_any_small_table(X, k):
+    with patch.multiple(boxes, MIN_ROWS=0, BOX_ROWS=8):
+        assert_matches_a_full_sort(X, X[:, :1], k)
 
 
 def test_a_table_too_large_to_copy_gives_the_same(monkeypatch):
