@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from dr_lessons.address import LOCAL_ADDRESS
 from dr_lessons.reporting import command as report_command
 
 
@@ -12,7 +13,7 @@ def parser() -> argparse.ArgumentParser:
     add = root.add_subparsers(dest="command", required=True).add_parser
 
     serve = add("serve", help="read the course in a browser")
-    serve.add_argument("-a", "--address", default="127.0.0.1:8000", help="default: %(default)s")
+    serve.add_argument("-a", "--address", default=LOCAL_ADDRESS, help="default: %(default)s")
     build = add("build", help="write the course to a folder, as a static site")
     build.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder, or an earlier build")
     report_command.add_arguments(add("report", help="ask whether your own table is worth reducing"))

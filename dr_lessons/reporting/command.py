@@ -7,8 +7,9 @@ import sys
 from itertools import combinations
 from pathlib import Path
 
+from dr_lessons.address import LOCAL_URL
 from dr_lessons.files import write_atomically
-from dr_lessons.reporting.limits import COURSE_URL, SEPARATORS, TableError
+from dr_lessons.reporting.limits import SEPARATORS, TableError
 from dr_lessons.reporting.wording import printable
 
 
@@ -37,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--scores", type=Path, metavar="FILE.csv", help="write each row's components beside its id or name")
     add(
         "--course-url",
-        default=COURSE_URL,
+        default=LOCAL_URL,
         metavar="URL",
         help="where the page's links lead (default: %(default)s)",
     )

@@ -1,9 +1,6 @@
-"""A report's limits and defaults, and the error for a table that it cannot use."""
+"""A report's limits and choices, and the error for a table that it cannot use."""
 
 from dr_lessons.reporting.wording import printable
-
-COURSE_URL = "http://127.0.0.1:8000/"
-"""Where `dr-lessons serve` serves the lessons that a report links to."""
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dr_lessons.address import LOCAL_URL
 from dr_lessons.measures.repeats import PairedDifference, Spread
 from dr_lessons.methods.pca import PCAFit
 from dr_lessons.reporting.held_out import Errors, Geometry
-from dr_lessons.reporting.limits import COURSE_URL
 from dr_lessons.reporting.reading.columns import Table
 from dr_lessons.reporting.rows import filled
 from dr_lessons.reporting.structure import Correlation, Dependency, Shuffling
@@ -111,7 +111,7 @@ class Report:
         plain = {item.name: getattr(self, item.name) for item in fields(self) if item.compare}
         return json.dumps(plain, indent=2, allow_nan=False, default=asdict)
 
-    def to_html(self, course_url: str = COURSE_URL) -> str:
+    def to_html(self, course_url: str = LOCAL_URL) -> str:
         """One self-contained page, whose links lead to the lessons under `course_url`."""
         from dr_lessons.reporting.page import render
 

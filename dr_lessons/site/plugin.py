@@ -16,6 +16,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import clean_directory, get_relative_url
 
+from dr_lessons.address import LOCAL_URL
 from dr_lessons.gate.course import Course, Memory, conclusion, faults_of
 from dr_lessons.gate.executor import PACKAGE, TIME_LIMIT
 from dr_lessons.gate.verify import Checked
@@ -24,7 +25,6 @@ from dr_lessons.site.notebooks import to_notebook
 from dr_lessons.site.render import Rendered, render
 
 log = get_plugin_logger("gate")
-_LOCAL_URL = "http://127.0.0.1:8000/"
 _POLL_SECONDS = 0.15
 _NOTEBOOK_FOLDERS = ("lessons/", "labs/")
 _WHAT_RENDERING_SETS = ("content", "toc", "_title_from_render", "present_anchor_ids")
@@ -103,7 +103,7 @@ class CoursePlugin(BasePlugin[CourseConfig]):
             beside = get_relative_url(posixpath.splitext(file.src_uri)[0] + ".x", file.url).removesuffix(".x")
             offered = file.src_uri.startswith(_NOTEBOOK_FOLDERS) and bool(checked.page.blocks)
             rendered = render(checked, beside=beside, notebook=offered)
-            url = urljoin(config.site_url or _LOCAL_URL, file.src_uri)
+            url = urljoin(config.site_url or LOCAL_URL, file.src_uri)
             notebook = {".ipynb": to_notebook(checked, url)} if offered else {}
             self.products[file.src_uri] = checked, rendered, rendered.files | notebook
         return self.products[file.src_uri][2]
