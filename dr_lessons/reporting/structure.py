@@ -75,8 +75,10 @@ def suggest_k(X: np.ndarray, groups: np.ndarray, pca: PCAFit, seed: int) -> tupl
     if groups.max() + 1 < len(X) and not _repeats_by_chance(X[sample(rows, most, rng)], rng):
         rows = distinct(rows, groups)  # Copies of rows would make chance ties look real.
     rows = sample(rows, most, rng)
+    cells = filled(X[rows])
+    cells = cells[:, np.lexsort(cells[:100])]  # The order of the file's columns must not steer the shuffles.
     with threadpool_limits(1):  # Many small products: threads would mostly wait for each other.
-        found = parallel_analysis(filled(X[rows]), seed=seed)
+        found = parallel_analysis(cells, seed=seed)
     evidence = Shuffling(len(rows), found.k, found.first_k, found.shares.tolist(), found.limits.tolist())
 
     k = min(found.k, pca.rank)
@@ -88,7 +90,10 @@ def suggest_k(X: np.ndarray, groups: np.ndarray, pca: PCAFit, seed: int) -> tupl
         first = "the first one already holds" if enough == 1 else f"the first {enough} already hold"
         held = percent(pca.shares[:enough].sum())
         return enough, f"{stand_out}, but they fade gradually, and {first} {held} of the variance.", evidence
-    return k, f"{stand_out}{', and the next does not' if k < pca.rank else ''}.", evidence
+    reason = f"{stand_out}{', and the next does not' if k < pca.rank else ''}."
+    if found.gap < _CLEAN_BREAK:
+        reason += " The break is not sharp, so another seed or a few more rows may give another k."
+    return k, reason, evidence
 
 
 def _repeats_by_chance(rows: np.ndarray, rng: np.random.Generator) -> bool:

@@ -181,3 +181,12 @@ def test_any_small_table_gets_a_report_or_a_message(X, scale, label_as):
         assert 0 <= result.suggested_k <= result.rank
         assert len(result.scores()) == result.rows
         assert str(result).split()[0] == result.answer[0].split()[0]
+
+
+def test_a_close_call_is_marked_and_does_not_turn_on_the_order_of_the_columns(planted):
+    frame = planted(2000, 20, strengths=(0.2,), noise=1)  # One faint pattern, at under twice the noise.
+    result, mirrored = report(frame), report(frame.iloc[:, ::-1])
+    assert mirrored.shuffling.limits == pytest.approx(result.shuffling.limits)
+    assert mirrored.suggested_k == result.suggested_k
+    assert "not sharp" in result.suggested_k_reason
+    assert "not sharp" not in report(planted()).suggested_k_reason

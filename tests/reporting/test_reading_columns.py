@@ -56,6 +56,7 @@ def test_measurements_stay_in_without_a_doubt(read, shops, name, values):
     ("name", "values", "doubt"),
     [
         ("year", [2007, 2008] * 7, "year"),
+        ("day", SCATTERED + 45_000, "dates"),
         ("dose", range(N), "row number"),
         ("NO", SCATTERED, "id"),
         ("store_id", [1, 2] * 7, "id"),

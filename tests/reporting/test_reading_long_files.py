@@ -75,6 +75,11 @@ def test_a_few_late_numbers_make_a_column(read, orders):
     assert (table.names[-1], table.missing["refund"]) == ("refund", N - 3)
 
 
+def test_a_mostly_empty_column_of_words_is_counted_whole(read, orders):
+    gifts = [f"gift {i % 3000}" for i in range(9000)] + [""] * (N - 9000)
+    assert read(orders.assign(gift=gifts)).skipped["gift"].startswith("text with 3,000 values")
+
+
 def test_the_leftmost_fault_is_named(read, orders):
     orders.loc[N - 1, "price"] = orders.loc[0, "weight"] = np.inf
     with pytest.raises(TableError, match='column "price"'):

@@ -60,6 +60,8 @@ def numeric_role(name: str, values: np.ndarray, *, unnamed_first: bool) -> tuple
         return DATES, None
     if words[-1] in ("year", "yr") or (low >= 1900 and high <= 2100):
         return None, "looks like a year, which may not be a measurement"
+    if low >= 36_526 and high <= 49_310:  # The years 2000 to 2034.
+        return None, "may hold dates, as a spreadsheet's day numbers"
     if counts_rows:
         return None, "goes up or down by 1 a row, so it may be a row number"
     if _CODE_WORDS.intersection(words) or words[-1] in _COUNTER_WORDS:
@@ -78,7 +80,7 @@ def text_role(name: str, cells: pa.ChunkedArray) -> str:
     seen = pc.count_distinct(some).as_py()
     if seen > 1 and pc.mean(pc.match_substring_regex(some, _DATE)).as_py() > 0.5:
         return DATES
-    if seen < len(sample):  # Without a repeat in the sample, there is no need to count.
+    if seen < max(len(some), 2):  # Without a repeat in the sample, there is no need to count.
         values, counts = pc.value_counts(cells).flatten()
         counts = counts.filter(is_present := without_missing(values).is_valid())
         if len(counts) <= 1:
