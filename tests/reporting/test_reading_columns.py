@@ -75,6 +75,12 @@ def test_an_id_keeps_its_leading_zeros(read, shops):
     assert table.keys["shop_id"][3].as_py() == "0003"
 
 
+@pytest.mark.parametrize("padded", ["north ", "\tnorth", "north\u00a0", "\u3000north", '"north"'])
+def test_one_padded_cell_makes_no_new_value(read, shops, padded):
+    shops.loc[12, "region"] = padded
+    assert read(shops, label="region").label.classes == ["north", "south"]
+
+
 def test_mixed_units_are_not_merged(read, shops):
     assert "size" in read(shops.assign(size=["5 kg", "300 g"] * 7)).skipped
 

@@ -38,5 +38,14 @@ def sample_cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def may_hold(text: pa.ChunkedArray, character: bytes) -> bool:
     """Whether any cell may hold the character: one look at all the bytes, not one at each cell."""
-    buffers = (chunk.buffers()[2] for chunk in text.chunks)
-    return any(character in buffer.to_pybytes() for buffer in buffers if buffer)
+    return any(character in data.to_pybytes() for data in _bytes(text))
+
+
+def is_bare(text: pa.ChunkedArray) -> bool:
+    """Whether the cells surely hold no space of any kind and no quote."""
+    # As signed bytes, spaces, control characters and all that is not ASCII come before the quote.
+    return all(np.frombuffer(data, np.int8).min() > ord('"') for data in _bytes(text))
+
+
+def _bytes(text: pa.ChunkedArray) -> Iterable[pa.Buffer]:
+    return filter(None, (chunk.buffers()[2] for chunk in text.chunks))

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dr_lessons.reporting.limits import SEPARATORS, TableError
-from dr_lessons.reporting.reading.cells import each_column, is_text, may_hold
+from dr_lessons.reporting.reading.cells import each_column, is_bare, is_text, may_hold
 from dr_lessons.reporting.reading.numbers import is_missing, looks_numeric, without_missing
 from dr_lessons.reporting.wording import listed, quoted
 
@@ -99,7 +99,7 @@ def separator_advice(separator: str) -> str:
 
 
 def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    if not is_text(column):
+    if not is_text(column) or is_bare(column):
         return column
     text = pc.utf8_trim_whitespace(column)
     if may_hold(text, b'"'):  # A space before a quote hides it from the parser.
