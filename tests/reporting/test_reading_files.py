@@ -144,6 +144,13 @@ def test_thousands_points_that_start_late_are_not_decimals(read):
     assert read(content).X[-1].tolist() == [1234, 0.5]
 
 
+@pytest.mark.parametrize("first", ["{}", "1.00{}"])
+@pytest.mark.parametrize(("last", "expected"), [('1.234,"2,5"', [1234, 2.5]), ('1.5,"2,500"', [1.5, 2500])])
+def test_a_late_decimal_mark_settles_the_other_columns(read, first, last, expected):
+    content = "a,b\n" + "".join(f"{first.format(i % 9)},{i % 7}\n" for i in range(400)) + last
+    assert read(content).X[-1].tolist() == expected
+
+
 def test_a_table_without_a_header_keeps_its_first_row(read, shops):
     table = read(text(shops[MEASURES], header=False))
     assert table.names == ["column 1", "column 2", "column 3"]

@@ -43,10 +43,11 @@ def read_delimited(path: Path, separator: str | None = None) -> Sheet:
     names = _fit_names(header.names, body, header.start, delimiter)
 
     source = _Body(path, encoding, delimiter, ends[header.start], header.notes)
-    plan = plan_columns(body, comma_separated=delimiter == ",")
+    plan = plan_columns(body, assume_points=delimiter == ",")
     try:
         columns, numbers = source.parse_regular(plan)
     except pa.ArrowInvalid:  # A later row is not as plain as the first ones.
+        plan = plan_columns(body, assume_points=False)  # That row may hold a decimal comma.
         columns, numbers = source.parse_as_text(width)
         columns = each_column(lambda j: plan.convert(j, columns[j]), range(width), len(numbers))
     sheet = make_sheet(names, columns, numbers, header.notes)

@@ -54,10 +54,13 @@ class Plan:
             return text
 
 
-def plan_columns(rows: Grid, *, comma_separated: bool) -> Plan:
-    """Judge the columns by their first cells. Anything in doubt stays text."""
+def plan_columns(rows: Grid, *, assume_points: bool) -> Plan:
+    """Judge the columns by their first cells. Anything in doubt stays text.
+
+    With `assume_points`, and no comma in any of the cells, 1.234 is not in doubt.
+    """
     written = "".join(map("".join, rows))
-    only_points = comma_separated and "," not in written
+    only_points = assume_points and "," not in written
     rows = rows[: enough_rows(len(rows[0]))]
     nulls = set(filter(is_missing, set().union(*rows)))
     columns = [[cell for cell in column if cell not in nulls] for column in zip(*rows, strict=True)]
@@ -67,7 +70,7 @@ def plan_columns(rows: Grid, *, comma_separated: bool) -> Plan:
     for cells, mark in zip(columns, shown, strict=True):
         if mark == "":
             # Fractions may follow. A long number may be an id, with more digits than a float holds.
-            is_open = (only_points or len(plan.marks) == 1) and max(map(len, cells)) < 10
+            is_open = len(plan.marks) == 1 and max(map(len, cells)) < 10
             plan.types.append(pa.float64() if is_open else pa.int64())
         else:
             plan.types.append(pa.float64() if mark == plan.mark else pa.string())
