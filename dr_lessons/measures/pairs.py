@@ -38,10 +38,13 @@ class Pairs:
         left = np.column_stack([-2 * extended[:, :-2], extended[:, -1], extended[:, -2]])
         if self._copy is not None:
             return left @ self._copy[others].T
-        others = self.index[others]
-        out = np.empty((len(left), len(others)))
-        for part in row_blocks(len(others), self.d, at_least=16):
-            np.matmul(left, self._extend(others[part]).T, out=out[:, part])
+        index = self.index[others]
+        out = np.empty((len(left), len(index)))
+        for part in row_blocks(len(index), self.d, at_least=16):
+            some: Rows = index[part]
+            if isinstance(others, slice):  # A slice reads the rows without copying them.
+                some = slice(index[part.start], index[part.stop - 1] + 1)
+            np.matmul(left, self._extend(some).T, out=out[:, part])
         return out
 
     def to_others(self, rows: Rows, others: Rows = ALL) -> np.ndarray:
