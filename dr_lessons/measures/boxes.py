@@ -7,7 +7,7 @@ import numpy as np
 
 from dr_lessons.measures.pairs import Pairs
 from dr_lessons.measures.ranking import STRIP_CELLS, kth_bound, nearest
-from dr_lessons.methods.blocks import row_blocks, sum_blocks
+from dr_lessons.methods.blocks import fill_blocks, row_blocks
 
 MAX_COLUMNS, MAX_K, MIN_ROWS = 4, 32, 4_000
 BOX_ROWS = 400  # a box holds at most this many rows, and at least half as many
@@ -18,20 +18,17 @@ def neighbor_finder(pairs: Pairs, k: int) -> Callable[[slice], np.ndarray]:
     if pairs.d > MAX_COLUMNS or k > MAX_K or pairs.n < MIN_ROWS:
         return partial(nearest, pairs, k=k)
     columns = np.array(pairs.cells.T, dtype=np.float64, order="C")
-    boxes, found = list(_boxes(columns, pairs.index)), np.empty((pairs.n, k), dtype=np.intp)
 
-    def search(one: slice) -> int:
-        (box,) = boxes[one]
+    def search(box: np.ndarray) -> np.ndarray:
         # A row's true neighbors are no farther than its nearest in its own box.
         reach = np.sqrt(kth_bound(pairs, box, pairs.to_others(box, box), k)) * (1 + 1e-9)
         low, high = (columns[:, box] - reach).min(axis=1), (columns[:, box] + reach).max(axis=1)
         others = np.flatnonzero(((columns >= low[:, None]) & (columns <= high[:, None])).all(axis=0))
-        for part in row_blocks(len(box), len(others), cells=STRIP_CELLS):
-            found[box[part]] = nearest(pairs, box[part], k, others)
-        return 0
+        parts = row_blocks(len(box), len(others), cells=STRIP_CELLS)
+        return np.vstack([nearest(pairs, box[part], k, others) for part in parts])
 
-    sum_blocks(search, row_blocks(len(boxes), 1, cells=1), "nearest neighbors")
-    return found.__getitem__
+    boxes, found = list(_boxes(columns, pairs.index)), np.empty((pairs.n, k), dtype=np.intp)
+    return fill_blocks(found, search, boxes, "nearest neighbors").__getitem__
 
 
 def _boxes(columns: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:

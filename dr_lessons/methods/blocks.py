@@ -11,9 +11,11 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+
+Block = TypeVar("Block")
 
 BLOCK_CELLS = 2**17  # 1 MB of float64
 MAX_THREADS = 8  # each holds a block's temporaries, so this bounds the memory
@@ -30,7 +32,7 @@ def row_blocks(rows: int, width: int, *, cells: int = BLOCK_CELLS, at_least: int
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
-def sum_blocks(work: Callable[[slice], Any], blocks: list[slice], progress: str | None = None) -> Any:
+def sum_blocks(work: Callable[[Block], Any], blocks: list[Block], progress: str | None = None) -> Any:
     """Add up `work(block)` over the blocks. With `progress`, a long run shows a bar in a terminal."""
     if len(blocks) == 1:
         return work(blocks[0])
@@ -42,11 +44,11 @@ def sum_blocks(work: Callable[[slice], Any], blocks: list[slice], progress: str 
 
 
 def fill_blocks(
-    out: np.ndarray, work: Callable[[slice], np.ndarray], blocks: list[slice], progress: str | None = None
+    out: np.ndarray, work: Callable[[Block], np.ndarray], blocks: list[Block], progress: str | None = None
 ) -> np.ndarray:
-    """Set `out[block] = work(block)` for each block, and return `out`."""
+    """Set `out[block] = work(block)` for each block, a slice or an array of rows, and return `out`."""
 
-    def fill(block: slice) -> int:
+    def fill(block: Any) -> int:
         out[block] = work(block)
         return 0
 
@@ -54,7 +56,7 @@ def fill_blocks(
     return out
 
 
-def _results(work: Callable[[slice], Any], blocks: list[slice]) -> Generator[Any, None, None]:
+def _results(work: Callable[[Block], Any], blocks: list[Block]) -> Generator[Any, None, None]:
     if len(blocks) < MIN_THREADED_BLOCKS or (threads := _threads()) == 1 or not _blas_lock.acquire(False):
         yield from map(work, blocks)
         return
