@@ -6,6 +6,7 @@ import numpy as np
 
 from dr_lessons.data.datasets import load_photo
 from dr_lessons.methods.checks import check_count
+from dr_lessons.methods.images import to_tiles
 
 DOCUMENTS, VOCABULARY, TOPICS = 5_000, 20_000, 6
 SHORTEST, LONGEST = 60, 140  # words in a document
@@ -24,8 +25,7 @@ def photo_tiles(side: int = 32) -> np.ndarray:
     photo = load_photo()
     side = check_count("side", side, 1, min(photo.shape), "(the photo's height)")
     down, across = photo.shape[0] // side, photo.shape[1] // side
-    grid = photo[: down * side, : across * side].reshape(down, side, across, side)
-    return grid.swapaxes(1, 2).reshape(down * across, side * side)
+    return to_tiles(photo[: down * side, : across * side], side)
 
 
 def word_counts(seed: int = 0) -> tuple[Any, np.ndarray]:

@@ -14,7 +14,7 @@ LOOSE = re.compile(
     r"(?<![A-Za-z0-9])(?:\d*\.?\d+(?:\s?%|\s+per ?cent\b|[eE][-+]?\d+)"
     r"|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.\d+|\d{3,})"
 )
-TOLERANCE_RULE = "5% of the value; for a small value 0.02, or 20 units of its last digit if that is less"
+_TOLERANCE_RULE = "5% of the value; for a small value 0.02, or 20 units of its last digit if that is less"
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,11 @@ class Written:
 
     def admits(self, live: "Written") -> bool:
         return abs(self.value - live.value) <= self.tolerance
+
+
+def over_the_cap(number: str) -> str:
+    """What to say of a number whose tolerance is `oversized`."""
+    return f"the tolerance of {number} is over the cap: {_TOLERANCE_RULE}"
 
 
 def without_negative_zeros(text: str) -> str:

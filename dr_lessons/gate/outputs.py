@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dr_lessons.gate.faults import Edit, Fault
 from dr_lessons.gate.fences import Block, Fence
-from dr_lessons.gate.numbers import NUMBER, TOLERANCE_RULE, Written
+from dr_lessons.gate.numbers import NUMBER, Written, over_the_cap
 
 _NOT_FINITE = re.compile(r"\b(nan|inf|infinity)\b", re.IGNORECASE)
 
@@ -43,7 +43,7 @@ def _compare_lines(name: str, expect: Fence, live: str) -> Iterator[Fault]:
         line, start = expect.line + 1 + row, expect.line_starts[row] + len(expect.prefix)
         for number in NUMBER.finditer(old[0]):
             if number["tolerance"] and Written.parse(number[0]).oversized:
-                yield Fault(name, line, f"the tolerance of {number[0]} is over the cap: {TOLERANCE_RULE}")
+                yield Fault(name, line, over_the_cap(number[0]))
         if _words(old[0]) != _words(new):
             fix = Edit(start, start + len(old[0]), new)
             yield Fault(name, line, "the output differs", old[0].strip(), new.strip(), fix)

@@ -8,7 +8,7 @@ from dr_lessons.gate.exhibits import Picture
 from dr_lessons.gate.expressions import evaluate
 from dr_lessons.gate.faults import Edit, Fault
 from dr_lessons.gate.fences import Block
-from dr_lessons.gate.numbers import LOOSE, NUMBER, TOLERANCE_RULE, Written
+from dr_lessons.gate.numbers import LOOSE, NUMBER, Written, over_the_cap
 from dr_lessons.gate.outputs import compare_output
 from dr_lessons.gate.page import Page
 from dr_lessons.gate.prose import QUOTE, Inline
@@ -103,9 +103,7 @@ def _inline_faults(name: str, inline: Inline, outcome: Outcome) -> Iterator[Faul
         documented = Written.parse(inline.text)
         live = documented.spell(outcome.value)
         if documented.oversized:
-            yield Fault(
-                name, inline.line, f"the tolerance of {inline.text} is over the cap: {TOLERANCE_RULE}"
-            )
+            yield Fault(name, inline.line, over_the_cap(inline.text))
         if not documented.admits(live):
             fix = Edit(inline.text_start, inline.text_start + len(documented.text), live.text)
             yield Fault(name, inline.line, f"`{inline.expression}` drifted", documented.text, live.text, fix)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from dr_lessons.methods.checks import as_table, check_count
-from dr_lessons.methods.svd import SVD, count_rank, signs
+from dr_lessons.methods.svd import SVD, count_rank, signed_svd
 
 MAX_COUNT = 2**31 - 1
 MAX_PROJECTION_CELLS = 2**28  # 2 GB
@@ -88,9 +88,7 @@ def randomized_svd(
         table = table - table[0]  # exact for large means, whose rounding would pass for a component
         table -= table.mean(axis=0)
     left, values, right = sketch_svd(table, random_projection(d, width, seed), rounds)
-    rank = min(k, count_rank(values, max(n, d)))
-    flip = signs(right[:rank])
-    return SVD(left[:, :rank] * flip, values[:rank], right[:rank] * flip[:, None])
+    return signed_svd(left, values, right, min(k, count_rank(values, max(n, d))))
 
 
 def sketch_svd(A: Any, R: np.ndarray, rounds: int) -> tuple[np.ndarray, ...]:

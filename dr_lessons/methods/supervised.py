@@ -164,10 +164,9 @@ def without(X: np.ndarray, score: np.ndarray) -> np.ndarray:
 
 def _prepare(X: ArrayLike, y: ArrayLike) -> tuple[Scaling, np.ndarray, np.ndarray]:
     """The scaling, the scaled rows, and which class each row is a member of."""
-    scaling, labels = fit_scaling(X), as_labels(y)
+    scaling = fit_scaling(X)
     scaled = scaling.transform(X)
-    if len(labels) != len(scaled):
-        raise ValueError(f"y must have one label for each of the {len(scaled)} rows, got {len(labels)}.")
+    labels = as_labels(y, len(scaled))
     if any(label is None or label != label for label in labels.tolist()):
         raise ValueError("y has a missing label: drop the rows that have none.")
     classes, index = np.unique(labels, return_inverse=True)

@@ -50,7 +50,11 @@ def fit_svd(A: ArrayLike) -> SVD:
     """
     table = as_table(A, "A")
     left, values, right = np.linalg.svd(table, full_matrices=False)
-    rank = count_rank(values, max(table.shape))
+    return signed_svd(left, values, right, count_rank(values, max(table.shape)))
+
+
+def signed_svd(left: np.ndarray, values: np.ndarray, right: np.ndarray, rank: int) -> SVD:
+    """The first `rank` layers of a decomposition, under the sign rule."""
     flip = signs(right[:rank])
     return SVD(left[:, :rank] * flip, values[:rank], right[:rank] * flip[:, None])
 
