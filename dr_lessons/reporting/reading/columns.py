@@ -91,8 +91,10 @@ def make_table(
         if name in candidates:
             values = reader.read(name, table.X[:, place[name]])
             return roles.numeric_role(name, values, unnamed_first=name in unnamed_first)
-        if name == label or name in encoded:
-            return "the label" if name == label else None, None
+        if name in encoded:
+            return None, None
+        if name == label:
+            return "the label", None
         if name in dropped or name in sheet.index:
             return _DROPPED if name in dropped else roles.ROW_ID, None
         cells = sheet.columns[name]

@@ -41,7 +41,7 @@ class Plan:
     @property
     def mark(self) -> str:
         """The decimal mark of the columns that are floats."""
-        return "," if self.marks == {","} else "."
+        return _float_mark(self.marks)
 
     def convert(self, j: int, text: pa.ChunkedArray) -> pa.ChunkedArray:
         """Give column `j` its type after it was parsed as text, if every cell fits."""
@@ -65,16 +65,21 @@ def plan_columns(rows: Grid, *, assume_points: bool) -> Plan:
     nulls = set(filter(is_missing, set().union(*rows)))
     columns = [[cell for cell in column if cell not in nulls] for column in zip(*rows, strict=True)]
     shown = [_mark_shown(cells, only_points) for cells in columns]
-    plan = Plan([], {mark for mark in shown if mark}, _USUAL_NULLS | nulls, "\n" in written)
+    marks = {mark for mark in shown if mark}
+    types = [_plain_type(cells, mark, marks) for cells, mark in zip(columns, shown, strict=True)]
+    return Plan(types, marks, _USUAL_NULLS | nulls, "\n" in written)
 
-    for cells, mark in zip(columns, shown, strict=True):
-        if mark == "":
-            # Fractions may follow. A long number may be an id, with more digits than a float holds.
-            is_open = len(plan.marks) == 1 and max(map(len, cells)) < 10
-            plan.types.append(pa.float64() if is_open else pa.int64())
-        else:
-            plan.types.append(pa.float64() if mark == plan.mark else pa.string())
-    return plan
+
+def _plain_type(cells: list[str], shown: str | None, marks: set[str]) -> pa.DataType:
+    if shown == "":
+        # Fractions may follow. A long number may be an id, with more digits than a float holds.
+        is_open = len(marks) == 1 and max(map(len, cells)) < 10
+        return pa.float64() if is_open else pa.int64()
+    return pa.float64() if shown == _float_mark(marks) else pa.string()
+
+
+def _float_mark(marks: set[str]) -> str:
+    return "," if marks == {","} else "."
 
 
 def _mark_shown(cells: list[str], only_points: bool) -> str | None:

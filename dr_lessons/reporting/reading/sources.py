@@ -16,7 +16,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from dr_lessons.reporting import limits
 from dr_lessons.reporting.limits import TableError, check_size
-from dr_lessons.reporting.reading.delimited import read_delimited
+from dr_lessons.reporting.reading.cells import is_text
 from dr_lessons.reporting.reading.header import find_header
 from dr_lessons.reporting.reading.numbers import is_missing
 from dr_lessons.reporting.reading.sheet import Sheet, make_sheet
@@ -61,7 +61,11 @@ def _read_file(path: Path, sheet: str | None, separator: str | None) -> Sheet:
             )
         if suffix in _WORKBOOKS:
             return _read_workbook(path, sheet)
-        return _read_parquet(path) if suffix in _PARQUET else read_delimited(path, separator)
+        if suffix in _PARQUET:
+            return _read_parquet(path)
+        from dr_lessons.reporting.reading.delimited import read_delimited  # CleverCSV is slow to load.
+
+        return read_delimited(path, separator)
     except OSError as error:
         raise TableError(f"Cannot read {path}: {error.strerror or error}.") from error
     except UnicodeError as error:
@@ -125,7 +129,7 @@ def _simplified(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return _simplified(column.cast(kind.value_type))
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind) or pa.types.is_null(kind):
         return column.cast(pa.float64(), safe=False)
-    if pa.types.is_integer(kind) or pa.types.is_temporal(kind) or kind in (pa.string(), pa.large_string()):
+    if pa.types.is_integer(kind) or pa.types.is_temporal(kind) or is_text(column):
         return column
     return pa.chunked_array([[_text(cell) for cell in column.to_pylist()]], pa.string())
 
