@@ -1,9 +1,11 @@
-"""Writing a file so that no reader ever sees half of it."""
+"""Where the package is, and writing a file so that no reader ever sees half of it."""
 
 import os
 import secrets
 import shutil
 from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:

@@ -10,6 +10,7 @@ from dr_lessons.gate.course import Course, progress_line
 from dr_lessons.gate.executor import pages_at_once
 from dr_lessons.gate.memory import forget_outdated_bytecode, keys_of, recall, remember
 from dr_lessons.gate.page import Page
+from dr_lessons.gate.processes import Launchers
 from dr_lessons.gate.steps import Run
 
 
@@ -31,6 +32,7 @@ class Background:
         self._asked: list[Path] = []
         self._room = 0  # for pages that nobody has asked for
         self._lock = Condition()
+        self._launchers = Launchers()
 
     def update(self, course: Course, pages: list[Page]) -> None:
         """Take up these pages. The run of one that has changed is ended."""
@@ -67,6 +69,7 @@ class Background:
             for job in self._jobs.values():
                 job.started = True
                 job.stop.set()
+        self._launchers.close()
 
     def _start_what_fits(self) -> None:
         """The page that is asked for starts at once. The pages that it quotes lead the queue."""
@@ -80,7 +83,7 @@ class Background:
 
     def _execute(self, course: Course, job: _Job) -> None:
         started = time.monotonic()
-        run = course.execute(job.page, job.stop)
+        run = course.execute(job.page, self._launchers, job.stop)
         if job.stop.is_set():
             return
         # A failure may be the machine's, and a file may have been saved while the page ran.

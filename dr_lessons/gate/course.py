@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -13,6 +14,7 @@ from threading import Event
 from dr_lessons.gate.executor import TIME_LIMIT, execute, pages_at_once
 from dr_lessons.gate.faults import Fault
 from dr_lessons.gate.page import ANSWERS, PINS, Page, read_page
+from dr_lessons.gate.processes import Launchers
 from dr_lessons.gate.steps import Outcome, Run
 from dr_lessons.gate.verify import Checked, describe, verify
 
@@ -47,8 +49,8 @@ class Course:
             return Page(path, name, "", faults=[Fault(name, 1, reason)])
         return read_page(path, name, timings=path in self.timed)
 
-    def execute(self, page: Page, stop: Event | None = None) -> Run:
-        return execute(page, self.time_limit, self.docs / "data", stop)
+    def execute(self, page: Page, launchers: Launchers, stop: Event) -> Run:
+        return execute(page, launchers, self.time_limit, self.docs / "data", stop)
 
     def quoted_by(self, pages: Iterable[Page]) -> dict[str, Path]:
         """The pages that these quote, by file stem. A stem that two pages share names neither."""
@@ -77,12 +79,12 @@ class Course:
 
         def run(page: Page) -> tuple[Path, Run]:
             started = time.monotonic()
-            result = self.execute(page, stop)
+            result = self.execute(page, launchers, stop)
             if not stop.is_set():
                 progress(progress_line(page, time.monotonic() - started, next(done), len(queue)))
             return page.path, result
 
-        with ThreadPoolExecutor(pages_at_once()) as pool:
+        with closing(Launchers()) as launchers, ThreadPoolExecutor(pages_at_once()) as pool:
             try:
                 return {page.path: Run() for page in pages} | dict(pool.map(run, queue))
             finally:

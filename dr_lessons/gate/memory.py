@@ -12,10 +12,10 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from dr_lessons.files import write_atomically
+from dr_lessons.files import PACKAGE, write_atomically
 from dr_lessons.gate.course import Course
-from dr_lessons.gate.executor import PACKAGE
 from dr_lessons.gate.page import Page
+from dr_lessons.gate.processes import installed_versions
 from dr_lessons.gate.steps import Run
 
 _ARITHMETIC_SETTINGS = ("OMP_", "OPENBLAS_", "MKL_", "NPY_", "PYTHONPATH")
@@ -29,9 +29,8 @@ def package_inputs() -> list[Path]:
 
 
 def keys_of(course: Course, pages: Iterable[Page]) -> dict[Path, str]:
-    installed = [sorted(each.name for each in Path(folder).glob("*.dist-info")) for folder in sys.path]
     settings = sorted(item for item in os.environ.items() if item[0].startswith(_ARITHMETIC_SETTINGS))
-    shared = [sys.version, platform.node(), list(filter(None, installed)), settings, course.time_limit]
+    shared = [sys.version, platform.node(), installed_versions(), settings, course.time_limit]
     package, data = digest(package_inputs()), digest(course.data_files())
     return {
         page.path: _hash(repr([shared, package, page.reads_files and data, page.notebook, page.steps]))

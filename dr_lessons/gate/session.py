@@ -12,6 +12,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from dr_lessons.files import PACKAGE
 from dr_lessons.gate.exercises import prove
 from dr_lessons.gate.expressions import RefusedError, evaluate
 from dr_lessons.gate.numbers import without_negative_zeros
@@ -20,7 +21,6 @@ from dr_lessons.show import exhibits
 from dr_lessons.show.cells import display, show_open_figures
 from dr_lessons.show.exhibits import Exhibit
 
-_PACKAGE = Path(__file__).resolve().parent.parent
 _NOT_ABOUT_RESULTS = (
     DeprecationWarning,
     PendingDeprecationWarning,
@@ -134,8 +134,8 @@ def _describe(error: BaseException) -> str:
 def _place_in_package(places: list[tuple[str, int]]) -> str:
     """The innermost of the files and lines that is the package's, other than the gate's own."""
     for file, line in reversed(places):
-        if Path(file).is_relative_to(_PACKAGE) and not Path(file).is_relative_to(_PACKAGE / "gate"):
-            return f" (at {Path(file).relative_to(_PACKAGE.parent).as_posix()}:{line})"
+        if Path(file).is_relative_to(PACKAGE) and not Path(file).is_relative_to(PACKAGE / "gate"):
+            return f" (at {Path(file).relative_to(PACKAGE.parent).as_posix()}:{line})"
     return ""
 
 

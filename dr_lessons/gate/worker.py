@@ -1,4 +1,4 @@
-"""The program that executes one page: a lesson through markdown-exec, a lab through mkdocs-jupyter."""
+"""Executing one page, in its own process: a lesson through markdown-exec, a lab through mkdocs-jupyter."""
 
 import ast
 import builtins
@@ -70,6 +70,10 @@ def run_lab(job: Path, count: int) -> None:
     import nbformat
     from mkdocs_jupyter.convert import nb2html
 
+    # A lab runs on this Python, whatever kernels and start-up files the author has.
+    os.environ["JUPYTER_PATH"] = ""
+    for name in ("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"):
+        os.environ[name] = str(job.with_name("jupyter"))
     start = f"from dr_lessons.gate.worker import kernel_session\n_gate = kernel_session({str(job)!r})"
     steps = f"for _step in range({count}):\n    _gate.perform(_step)\n_gate.finish()"
     notebook = job.with_name("lab.ipynb")
@@ -96,8 +100,10 @@ def kernel_session(job: str) -> Session:
     return Session(Path(job), shell.user_ns, run)
 
 
-if __name__ == "__main__":
-    path = Path(sys.argv[1])
-    _, is_notebook, steps = pickle.loads(path.read_bytes())
-    run_lab(path, len(steps)) if is_notebook else run_lesson(path)
+def main(job: Path) -> None:
+    _, is_notebook, steps = pickle.loads(job.read_bytes())
+    if is_notebook:
+        run_lab(job, len(steps))
+    else:
+        run_lesson(job)
     os._exit(0)  # every result is written; a tidy shutdown is slow, and a stray thread could block it

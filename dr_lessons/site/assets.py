@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from mkdocs.structure.files import File
 
-from dr_lessons.gate.executor import PACKAGE
+from dr_lessons.files import PACKAGE
 from dr_lessons.show.palette import css_variables
 
 FOLDER = "assets/course"

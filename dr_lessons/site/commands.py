@@ -13,9 +13,9 @@ from mkdocs.commands.build import build as build_site
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 
+from dr_lessons.files import PACKAGE
 from dr_lessons.gate.accept import accept as accept_page
 from dr_lessons.gate.course import PAGE_SUFFIXES, conclusion, faults_of
-from dr_lessons.gate.executor import PACKAGE
 from dr_lessons.gate.numbers import NUMBER
 from dr_lessons.site.equations import equation_faults
 from dr_lessons.site.plugin import CoursePlugin, course_of

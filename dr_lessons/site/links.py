@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
-from dr_lessons.gate.executor import PACKAGE
+from dr_lessons.files import PACKAGE
 from dr_lessons.gate.faults import Fault
 from dr_lessons.gate.page import Page
 

@@ -16,9 +16,9 @@ from typing import Any
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 
+from dr_lessons.files import PACKAGE
 from dr_lessons.gate.background import Background
 from dr_lessons.gate.course import Course
-from dr_lessons.gate.executor import PACKAGE
 from dr_lessons.gate.memory import digest, package_inputs
 from dr_lessons.gate.verify import Checked
 
