@@ -1,28 +1,8 @@
 """What is measured on an open page. Each function gives the faults that it finds."""
 
-from tests.browser.tools import AXE
+from pathlib import Path
 
-# The slow rule `region` finds nothing that counts as serious.
-# Contrast depends on an element's style and background, so one of each kind in a box stands for the rest.
-_AXE = """async ([scope, rules]) => {
-    if (scope === "article") document.querySelectorAll(".md-sidebar").forEach((box) => box.remove());
-    for (const box of document.querySelectorAll(".highlight code, .dr-results tbody")) {
-        const kinds = new Set();
-        for (const part of [...box.children]) {
-            if (kinds.has(part.className)) part.remove();
-            kinds.add(part.className);
-        }
-        for (const text of [...box.childNodes].filter((node) => node.nodeType === 3).slice(2)) text.remove();
-    }
-    document.querySelectorAll("[role=img] svg, math").forEach((drawing) => drawing.replaceChildren());
-    // axe passes over text on a gradient, such as the shadow of a box that scrolls.
-    document.head.insertAdjacentHTML("beforeend", "<style>* { background-image: none !important }</style>");
-    const options = { resultTypes: ["violations"], selectors: false, preload: false };
-    Object.assign(options, rules ? { runOnly: rules } : { rules: { region: { enabled: false } } });
-    return (await axe.run(scope, options)).violations
-        .filter(({ impact }) => ["serious", "critical"].includes(impact))
-        .map(({ id, nodes }) => [id, ...nodes.slice(0, 3).map(({ html }) => html.slice(0, 200))]);
-}"""
+from tests.browser.tools import AXE
 
 _LAYOUT = """() => {
     const box = (node) => node.getBoundingClientRect();
@@ -48,11 +28,20 @@ _SYMBOLS = """() => {
 }"""
 
 
-def inaccessible(tab, scope="html", rules=None):
+def inaccessible(tab, scope="html", known_looks=None):
     """axe's serious findings. This thins out the page, so it comes last."""
+    findings = hard_to_see(tab, scope, [] if known_looks is None else known_looks)
+    return findings + tab.evaluate("(scope) => accessibility.judgeStructure(scope)", scope)
+
+
+def hard_to_see(tab, scope, known_looks):
+    """The findings of axe's slow rules on style. Looks that pass join `known_looks`, which are skipped."""
     if not tab.evaluate("'axe' in window"):
-        tab.evaluate(AXE.read_text("utf-8") + ";0")
-    return tab.evaluate(_AXE, [scope, rules])
+        for script in (AXE, Path(__file__).with_name("accessibility.js")):
+            tab.evaluate(script.read_text("utf-8") + ";0")
+    findings, good = tab.evaluate("(given) => accessibility.judgeLooks(...given)", [scope, known_looks])
+    known_looks += good
+    return findings
 
 
 def out_of_the_keyboards_reach(tab):

@@ -9,7 +9,12 @@ from urllib.parse import unquote, urlsplit
 
 from tests.browser.tools import RUNTIME
 
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+_PROGRAMS = [
+    "chromium-headless-shell",
+    "chromium",
+    "google-chrome",
+]  # the first opens no windows, and is quickest
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _PROGRAMS)), None)
 
 
 class Server(ThreadingHTTPServer):

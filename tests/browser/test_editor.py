@@ -24,7 +24,29 @@ def tab(browser, sample_url):
 
 @pytest.fixture
 def box(tab):
+    tab.requests.clear()
     return tab.locator(".dr-exercise").first
+
+
+def refuse(refused, route):
+    refused.append(route.request.url)
+    route.abort()
+
+
+def test_each_failed_fetch_says_so_and_offers_the_notebook_and_the_next_run_gets_further(tab, box):
+    tab.reload()  # so that Python has yet to start
+    code = LOAD_WINE.replace("wine", "penguins") + SOLUTION
+    for file in ["pyodide.mjs", "dr_lessons.zip", "*.wasm", "python_stdlib.zip", "numpy-*", "penguins.npz"]:
+        refused = []
+        tab.context.route(f"**/{file}", partial(refuse, refused))
+        status, words = answer(box, code)
+        tab.context.unroute_all()
+        assert (status, bool(refused)) == ("unavailable", True), file
+        assert words.startswith(f"{'The data' if '.npz' in file else 'Python'} could not be loaded")
+        assert box.get_by_role("link").get_attribute("href") == "../sample.ipynb"
+    tab.requests.clear()
+    assert answer(box, code)[0] == "right"
+    assert not any("pyodide" in url for url in tab.requests)  # a lost data set does not cost a new start
 
 
 def test_right_goes_at_an_edit_and_at_start_over(box):
@@ -104,22 +126,3 @@ def test_errors_show_as_in_python_and_an_endless_answer_can_be_stopped(tab, box)
     box.get_by_role("button", name="Stop").click()
     assert box.get_by_role("status").inner_text() == "Stopped."
     assert answer(box, SOLUTION)[0] == "right", tab.problems
-
-
-def refuse(refused, route):
-    refused.append(route.request.url)
-    route.abort()
-
-
-def test_each_failed_fetch_says_so_and_offers_the_notebook_and_the_next_run_gets_further(visit, sample_url):
-    tab = visit(sample_url + LESSON)
-    box = tab.locator(".dr-exercise").first
-    for file in ["pyodide.mjs", "dr_lessons.zip", "*.wasm", "python_stdlib.zip", "numpy-*", "wine.npz"]:
-        refused = []
-        tab.context.route(f"**/{file}", partial(refuse, refused))
-        status, words = answer(box, LOAD_WINE + SOLUTION)
-        assert (status, bool(refused)) == ("unavailable", True), file
-        assert "could not be loaded" in words
-        assert box.get_by_role("link").get_attribute("href") == "../sample.ipynb"
-        tab.context.unroute_all()
-    assert answer(box, LOAD_WINE + SOLUTION)[0] == "right"

@@ -18,19 +18,33 @@ MOVING = {
 }
 #: The header and the menus are the same everywhere, so axe reads them on these pages only.
 AUDITED_WHOLE = ("", "lessons/pca/")
-STYLE_RULES = ["color-contrast", "link-in-text-block"]
 LAPTOP = {"width": 1280, "height": 720}
 _NO_ANIMATION = """const sheet = new CSSStyleSheet();
 sheet.replaceSync("*, ::before, ::after { transition: none !important; animation: none !important }");
 document.adoptedStyleSheets = [sheet];"""
 
 
-@pytest.fixture
-def tab(browser, course_url, path):
+@pytest.fixture(scope="module")
+def one_tab(browser):
     """Painting is most of a visit's cost, so it is done coarsely, and without animation."""
     with browser.new_context(viewport=LAPTOP, has_touch=True, device_scale_factor=0.25) as context:
         context.add_init_script(_NO_ANIMATION)
-        yield open_tab(context, course_url + path)
+        yield open_tab(context, "about:blank")
+
+
+@pytest.fixture
+def tab(one_tab, course_url, path):
+    one_tab.goto("about:blank")
+    one_tab.set_viewport_size(LAPTOP)
+    one_tab.requests.clear()
+    one_tab.problems.clear()
+    one_tab.goto(course_url + path)
+    return one_tab
+
+
+@pytest.fixture(scope="module")
+def known_looks():
+    return []
 
 
 def weight(tab, site):
@@ -62,7 +76,9 @@ def assert_moves_by_keyboard_and_touch(figure):
 
 
 @pytest.mark.parametrize("path", PAGES)
-def test_a_page_is_light_typeset_self_contained_and_accessible(tab, course_url, built_course, path):
+def test_a_page_is_light_typeset_self_contained_and_accessible(
+    tab, course_url, built_course, known_looks, path
+):
     assert tab.get_attribute("body", "data-md-color-scheme") == "default"
     unfold(tab)
     expect(tab.locator(".dr-editor")).to_have_count(len(EXERCISES[path]))
@@ -84,10 +100,10 @@ def test_a_page_is_light_typeset_self_contained_and_accessible(tab, course_url, 
     assert [url for url in tab.requests if not url.startswith((course_url, "data:", "blob:"))] == []
     assert [url for url in tab.requests if re.search(r"pyodide|\.zip|\.npz|worker|search\.js", url)] == []
 
-    whole = path in AUDITED_WHOLE
-    assert audits.inaccessible(tab, "html" if whole else "article") == []
+    scope = "html" if path in AUDITED_WHOLE else "article"
+    assert audits.inaccessible(tab, scope, known_looks) == []
     switch(tab, LAPTOP, "default")
-    assert (audits.inaccessible(tab) if whole else audits.inaccessible(tab, "article", STYLE_RULES)) == []
+    assert (audits.inaccessible if scope == "html" else audits.hard_to_see)(tab, scope, known_looks) == []
 
 
 @pytest.fixture(scope="module")

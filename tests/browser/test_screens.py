@@ -41,6 +41,21 @@ def test_the_audits_notice_a_missing_symbol_flat_equations_and_faint_code(visit,
     assert [finding[0] for finding in audits.inaccessible(tab, "article")] == ["color-contrast"]
 
 
+def test_the_audit_of_looks_notices_one_faint_text_among_known_ones(visit, sample_url):
+    tab, known_looks = visit(sample_url + LESSON), []
+    assert audits.inaccessible(tab, "article", known_looks) == []
+    for html, rule in [
+        ('<div style="background: #333"><p>The same words on another ground.</p></div>', "color-contrast"),
+        ('<div style="opacity: 0.2"><p>The same words, faded.</p></div>', "color-contrast"),
+        (
+            '<p>Many words, and <a href="#" style="color: #000; text-decoration: none">a link</a>.</p>',
+            "link-in-text-block",
+        ),
+    ]:
+        tab.evaluate("(html) => (document.querySelector('article').innerHTML = html)", html)
+        assert [finding[0] for finding in audits.hard_to_see(tab, "article", known_looks)] == [rule]
+
+
 def test_sentences_wrap_and_what_scrolls_has_a_shadow_on_the_side_with_more(visit, sample_url):
     tab = visit(sample_url + LESSON, **PHONE)
     unfold(tab)

@@ -40,10 +40,10 @@ export function makeEditor(box) {
     else finish("changed", "Your code changed while it ran. Run it again.");
     refresh();
   }
-  function cannotLoad({ message }) {
-    console.error(`Python could not be loaded: ${message}`);
+  function notLoaded(what, { message }) {
+    console.error(`${what} could not be loaded: ${message}`);
     const link = element("a", { href: notebook, download: "" }, "download the notebook");
-    halt("unavailable", "Python could not be loaded. Check your connection and press Run again, or ", link, ".");
+    return ["unavailable", `${what} could not be loaded. Check your connection and press Run again, or `, link, "."];
   }
 
   run.onclick = () => {
@@ -54,11 +54,12 @@ export function makeEditor(box) {
     printed.textContent = "";
     say("loading", "Loading Python. The first run takes a few seconds.");
     worker ??= new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    worker.onerror = cannotLoad;
+    worker.onerror = (error) => halt(...notLoaded("Python", error));
     worker.onmessage = ({ data }) => {
       if (data.status === "printed") printed.append(data.message);
       else if (data.status === "running") say("running", "Running…");
-      else if (data.status === "unavailable") cannotLoad(data);
+      else if (data.status === "unavailable") halt(...notLoaded("Python", data));
+      else if (data.status === "no data") finish(...notLoaded("The data", data));
       else if (data.status === "crashed") halt("error", data.message);
       else judge(code, data);
     };

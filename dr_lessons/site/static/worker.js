@@ -4,6 +4,7 @@ import settings from "./settings.js";
 const MAX_PRINTED = 20000; // characters; an endless loop of prints must not freeze the page
 let python;
 let room;
+let failedDownload;
 
 async function load() {
   const runtime = new URL(settings.runtime, new URL("../../", import.meta.url)).href;
@@ -42,8 +43,7 @@ function downloadNow(file) {
     if (request.status !== 200) throw new Error(`${file}: ${request.statusText}`);
     return new Uint8Array(request.response);
   } catch (error) {
-    postMessage({ status: "unavailable", message: String(error) });
-    throw error;
+    throw (failedDownload = error);
   }
 }
 
@@ -56,12 +56,13 @@ onmessage = async ({ data: { code, check } }) => {
   } catch (error) {
     return postMessage({ status: "unavailable", message: String(error) });
   }
-  room = MAX_PRINTED;
+  [room, failedDownload] = [MAX_PRINTED, undefined];
   postMessage({ status: "running" });
   try {
     const verdict = python.grade(code, check);
     python.stdout.flush();
-    postMessage({ status: verdict.status, message: verdict.toString() });
+    if (failedDownload) postMessage({ status: "no data", message: String(failedDownload) });
+    else postMessage({ status: verdict.status, message: verdict.toString() });
     verdict.destroy();
   } catch (error) {
     postMessage({ status: "crashed", message: String(error) });
