@@ -6,6 +6,7 @@ python run.py build [OPTIONS]        write the site to site/; options go to `mkd
 python run.py lint                   run ruff, mypy and import-linter
 python run.py bench [NAME...]        run the benchmarks and rewrite the manual's speed page
 python run.py portability [CASE...]  check the pinned values on other Pythons, threads and processors
+python run.py notebooks              run every notebook of the built site in a Jupyter kernel
 python run.py browser-tools          fetch Pyodide and axe-core for the browser tests; needs npm
 python run.py pin                    renew constraints.txt
 """
@@ -29,6 +30,7 @@ TASKS = {
     "lint": ["ruff check", "ruff format --check", "mypy", "lint-imports"],
     "bench": ["tests.benchmarks"],
     "portability": ["tests.portability"],
+    "notebooks": ["tests.notebooks"],
     "browser-tools": ["tests.browser.tools"],
     "pin": [PIN],
 }

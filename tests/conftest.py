@@ -1,13 +1,20 @@
 import os
+import signal
 
+import pyarrow
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from tests.sites import Site
 from tests.whole_course import shared_build
 
 # The tests start hundreds of processes, some in new environments. Each should not compile its imports anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# The test processes fill the cores. A test of threads asks for `two_threads`.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -16,6 +23,15 @@ settings.load_profile("seeded")
 @pytest.fixture
 def site(tmp_path):
     return Site(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def two_threads():
+    before = pyarrow.cpu_count()
+    pyarrow.set_cpu_count(2)
+    with threadpool_limits(2):
+        yield
+    pyarrow.set_cpu_count(before)
 
 
 @pytest.fixture(scope="session")
@@ -31,6 +47,12 @@ def built_course(whole_course):
 
 
 def pytest_collection_modifyitems(items):
-    """One process starts on the whole course while the others take the tests that do not need it."""
-    waiting = {item.path for item in items if "whole_course" in item.fixturenames}
-    items.sort(key=lambda item: (item.path.name != "test_course.py", item.path in waiting))
+    """One process builds the whole course while the others do without it. Short tests fill the end."""
+    first = [
+        "tests/test_course.py",
+        "tests/site/",
+        "tests/gate/",
+        "tests/browser/",
+        "tests/test_installed.py",
+    ]
+    items.sort(key=lambda item: [*map(item.nodeid.startswith, first), True].index(True))

@@ -1,5 +1,6 @@
 """Small real sites, and the real commands run on them."""
 
+import io
 import os
 import shutil
 import socket
@@ -7,12 +8,13 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager, suppress
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from textwrap import dedent
 
 import psutil
 
+from dr_lessons.cli import main
 from dr_lessons.gate.course import Course, faults_of
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -79,7 +81,10 @@ class Site:
         return subprocess.Popen([sys.executable, "-m", *command], cwd=self.root, env=environment, **streams)
 
     def command(self, *words):
-        return self.run("dr_lessons.cli", *words)
+        """`dr-lessons`, in this process. For a process of its own, use `run`."""
+        with chdir(self.root), redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
+            status = main(list(map(str, words)))
+        return subprocess.CompletedProcess(words, status, output.getvalue())
 
     def serve(self):
         return serving([sys.executable, "-m", "mkdocs", "serve", "-a"], self.root, self.search_path)

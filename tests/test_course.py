@@ -3,13 +3,13 @@
 import ast
 import json
 import re
-from concurrent.futures import ThreadPoolExecutor
+import subprocess
+import sys
 from dataclasses import replace
 from html import unescape
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
 from dr_lessons.gate.course import Course
 from dr_lessons.gate.faults import Edit
@@ -18,7 +18,7 @@ from dr_lessons.gate.page import parse_page
 from dr_lessons.gate.pins import WITHIN, compare_pins
 from dr_lessons.gate.steps import Run
 from dr_lessons.gate.verify import verify
-from dr_lessons.show.exhibits import Picture
+from tests.notebooks import assert_runs
 from tests.sites import ROOT, block
 
 pytestmark = pytest.mark.slow
@@ -44,9 +44,14 @@ def edited(text, edits):
 
 
 @pytest.fixture(scope="module")
-def runs(whole_course):
+def kept(whole_course):
+    return whole_course.kept()
+
+
+@pytest.fixture(scope="module")
+def runs(kept):
     """Each page's one execution, by file stem."""
-    return {"README": Run()} | {path.stem: run for path, run in whole_course.runs().items()}
+    return {page.path.stem: Run() for page in PAGES} | {stem: run for stem, (run, _) in kept.items()}
 
 
 @pytest.fixture(scope="module")
@@ -77,31 +82,19 @@ def smallest_changes(text, start, end):
 
 
 @each(WITH_VALUES)
-def test_every_changed_number_is_caught(runs, verified, page):
-    checked = verified[page.name]
-    values = [inline for inline in checked.page.inlines if inline.kind == "num"]
-    outputs = [block for block in checked.page.blocks if block.expect]
-    assert values or outputs or claims(page) or page.pins
-    for item in values + outputs:
-        # Reading the whole page again for each of its numbers would take minutes.
-        text = checked.page.text[item.start : item.end]
-        if item in values:
-            span = item.text_start - item.start, item.text_start - item.start + len(item.text)
-        else:
-            span = item.expect.body_start - item.start, item.expect.body_end - item.start
-
-        def drift(text, item=item):
-            excerpt = replace(parse_page(text, page.path, page.name), faults=[])
-            if not excerpt.blocks and not excerpt.inlines:  # a lab's cell needs the lab's header
-                excerpt = parse_page("---\njupyter:\n---\n" + text, page.path, page.name)
-            outcome = checked.outcomes[item.start]
-            outcome = replace(outcome, output=tuple(p for p in outcome.output if not isinstance(p, Picture)))
-            run = Run(tuple(outcome for _ in excerpt.executed))
-            return [fault.documented for fault in verify(excerpt, run, runs).faults if fault.fix]
-
-        assert drift(text) == []
-        for change in smallest_changes(text, *span):
-            assert drift(edited(text, [change])) == [change.text], text
+def test_every_changed_number_is_caught(runs, page):
+    spans = [(num.text_start, num.text_start + len(num.text)) for num in page.inlines if num.kind == "num"]
+    spans += [(block.expect.body_start, block.expect.body_end) for block in page.blocks if block.expect]
+    changes = [change for span in sorted(spans) for change in smallest_changes(page.text, *span)]
+    assert changes or claims(page) or page.pins
+    # A third of the numbers at a time, so that each changes beside neighbors that are right.
+    for some in (changes[first::3] for first in range(3)):
+        changed = replace(
+            parse_page(edited(page.text, some), page.path, page.name), pins=page.pins, faults=[]
+        )
+        faults = verify(changed, runs[page.path.stem], runs).faults
+        caught = [(fault.line, fault.documented) for fault in faults if fault.fix]
+        assert caught == [(page.text.count("\n", 0, change.start) + 1, change.text) for change in some]
 
 
 def changes_to(line):
@@ -216,32 +209,33 @@ def test_a_real_build_fails_on_swapped_species_and_on_false_sentences(site):
     assert "a figure drifted" in sentence and "Variance 9.99" in sentence
 
 
-@pytest.fixture(scope="module")
-def notebook_runs(built_course, tmp_path_factory):
-    def run(page):
-        path = built_course / page.path.relative_to(COURSE.docs).with_suffix(".ipynb")
-        notebook = nbformat.read(path, as_version=4)
-        nbformat.validate(notebook)
-        folder = str(tmp_path_factory.mktemp("notebook"))
-        return NotebookClient(
-            notebook, kernel_name="python3", resources={"metadata": {"path": folder}}
-        ).execute()
-
-    with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(2) as pool:
-        patch.setenv("OMP_NUM_THREADS", "1")
-        runs = {page.name: pool.submit(run, page) for page in WITH_NOTEBOOKS}
-        pool.shutdown()
-    return runs
-
-
 @each(WITH_NOTEBOOKS)
-def test_a_downloaded_notebook_runs_and_has_exercises_but_no_solutions(notebook_runs, page):
-    cells = notebook_runs[page.name].result().cells
-    sources = [cell.source for cell in cells]
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+def test_a_downloaded_notebook_runs_and_has_exercises_but_no_solutions(built_course, kept, page):
+    notebook = nbformat.read(built_course / page.path.relative_to(COURSE.docs).with_suffix(".ipynb"), 4)
+    nbformat.validate(notebook)
+    _install, *sources = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    ran, outcomes = zip(*kept[page.path.stem][1], strict=True)
+    in_order = (code.strip() for code in ran)  # each search goes on where the last one ended
+    assert [code for code in sources if code != "# Check your answer here." and code not in in_order] == []
+    assert [outcome for outcome in outcomes if outcome.error or outcome.skipped] == []
+    assert not any("__file__" in code for code in sources)  # a page has it, and a kernel does not
+
     exercises = [block for block in page.blocks if block.check]
-    assert sum(output.get("text", "").startswith("Not yet.") for output in outputs) == len(exercises)
-    assert any("<svg" in output.get("data", {}).get("text/html", "") for output in outputs)
+    hinted = [outcome for outcome in outcomes if re.search("^Not yet.", outcome.text, re.MULTILINE)]
+    assert len(hinted) == len(exercises)
+    assert any("<svg" in picture._repr_html_() for outcome in outcomes for picture in outcome.pictures)
     for exercise in exercises:
         assert exercise.starter.body.strip() in sources
         assert exercise.code.body.strip() not in sources
+
+
+def test_no_notebook_needs_a_name_from_the_solutions_that_it_leaves_out(built_course):
+    undefined_names = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--select=F821"]
+    result = subprocess.run(
+        [*undefined_names, *built_course.glob("*/*.ipynb")], capture_output=True, text=True
+    )
+    assert result.stdout == "All checks passed!\n"
+
+
+def test_a_downloaded_notebook_runs_in_jupyter(built_course):
+    assert_runs(built_course / "lessons/svd.ipynb")

@@ -2,9 +2,12 @@
 
 import os
 import pickle
+import shutil
 import subprocess
 import sys
+import sysconfig
 from dataclasses import dataclass
+from importlib.metadata import distributions, version
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,26 +15,6 @@ from filelock import FileLock
 from tests.sites import ROOT
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
-#: Builds the installed course as `mkdocs build --strict` does, and keeps each page's run.
-BUILD = """
-import pickle
-from pathlib import Path
-
-from mkdocs.__main__ import cli
-
-from dr_lessons.gate.course import Course
-from dr_lessons.site.commands import shipped_config
-
-
-def keeping_the_runs(course, *arguments, execute_all=Course.execute_all):
-    runs = execute_all(course, *arguments)
-    Path("runs").write_bytes(pickle.dumps({path.relative_to(course.root): run for path, run in runs.items()}))
-    return runs
-
-
-Course.execute_all = keeping_the_runs
-cli(["build", "--strict", "-f", str(shipped_config()), "-d", str(Path("www/course").resolve())])
-"""
 
 
 @dataclass
@@ -42,8 +25,9 @@ class WholeCourse:
     log: str
     files_before: dict
 
-    def runs(self):
-        return {ROOT / path: run for path, run in pickle.loads((self.folder / "runs").read_bytes()).items()}
+    def kept(self):
+        """By file stem: each page's run, and its notebook's cells with their outcomes."""
+        return {path.name: pickle.loads(path.read_bytes()) for path in (self.folder / "runs").iterdir()}
 
 
 def install(requirement, folder):
@@ -53,8 +37,19 @@ def install(requirement, folder):
     pinned = ["--constraint", ROOT / "constraints.txt"]
     subprocess.run([*UV, "pip", "install", "--python", venv, *pinned, requirement], cwd=folder, check=True)
     package = next(venv.glob("**/site-packages/dr_lessons"))
+    share_bytecode(venv)
     subprocess.run([sys.executable, "-m", "compileall", "-q", package], check=True)
     return next(venv.glob("*/dr-lessons*")).parent, package
+
+
+def share_bytecode(venv):
+    """A new copy of a library takes long to compile, so link to this environment's of the same version."""
+    ours, new = Path(sysconfig.get_path("purelib")), next(venv.glob("[Ll]ib/**/site-packages"))
+    for installed in distributions(path=[str(new)]):
+        if installed.name != "dr-lessons" and installed.version == version(installed.name):
+            for folder in {file.parts[0] for file in installed.files if file.parts[1:] == ("__init__.py",)}:
+                shutil.rmtree(new / folder)
+                (new / folder).symlink_to(ours / folder, target_is_directory=True)
 
 
 def snapshot(folder):
@@ -77,6 +72,6 @@ def _build(folder):
     commands, package = install(next(folder.glob("*.whl")), folder)
     before = snapshot(package)
     settings = {"SITE_URL": "http://127.0.0.1/course/", "PYODIDE_URL": "/pyodide/", "PYTHONPATH": ""}
-    build = [commands / "python", "-c", BUILD]
+    build = [commands / "python", "-P", Path(__file__).with_name("installed_build.py")]
     result = subprocess.run(build, cwd=folder, env=os.environ | settings, capture_output=True, text=True)
     return WholeCourse(folder, folder / "www/course", package, result.stderr, before)

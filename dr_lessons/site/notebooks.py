@@ -18,6 +18,7 @@ from dr_lessons.site.wheel import wheel_name
 _BOX = re.compile(r'(?:(?:!!!|\?\?\?\+?) (?P<kind>[\w-]+)|===\+?)\s*(?:"(?P<title>.*)")?\s*')
 _CELL = re.compile(r"\s*\x00(\d+)")
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # in Jupyter, and in Colab
 _YOUR_TURN = "# Check your answer here."
 # A kernel keeps the libraries that it has loaded, and Colab loads its own, older ones before any cell runs.
 _INSTALL = """
@@ -72,7 +73,8 @@ def to_notebook(checked: Checked, site_url: str, path: str, data: Collection[str
         edits.append(in_place_of(block.code, cell, block.end))
         if block.starter and block.check:
             edits.append(in_place_of(block.starter, v4.new_code_cell(block.starter.body)))
-            edits.append(in_place_of(block.check, _checking(block.check.body)))
+            checking = v4.new_code_cell(checking_code(block.check.body), metadata=_FOLDED)
+            edits.append(in_place_of(block.check, checking))
 
     text = re.sub(r"(?<=\]\()[^)\s]+", lambda link: _absolute(link[0], page_url), apply(page.text, edits))
     home = _absolute("", page_url)
@@ -100,11 +102,10 @@ def _fetching(page: Page, site_url: str, data: Collection[str]) -> list[Notebook
     return [v4.new_code_cell(_FETCH.format(names=named, site_url=site_url).strip())]
 
 
-def _checking(check: str) -> NotebookNode:
+def checking_code(check: str) -> str:
     quoted = f'r"""\n{check}\n"""' if '"""' not in check else repr(check)
     code = f"from dr_lessons.gate.grading import check_answer\n\nprint(check_answer({quoted}, globals()))"
-    folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}  # in Jupyter, and in Colab
-    return v4.new_code_cell(f"# @title Run this to check your answer\n{code}", metadata=folded)
+    return f"# @title Run this to check your answer\n{code}"
 
 
 def _absolute(link: str, page_url: str) -> str:

@@ -197,8 +197,7 @@ class CoursePlugin(BasePlugin[CourseConfig]):
         return html.replace('<details class="solution">', '<details class="solution" data-search-exclude>')
 
     def on_env(self, env: Environment, *, config: MkDocsConfig, files: Files) -> None:
-        if self.serving:  # the theme's templates are then compiled once, not for every edit
-            env.bytecode_cache = FileSystemBytecodeCache()
+        env.bytecode_cache = FileSystemBytecodeCache()  # or the theme's templates are compiled at every edit
 
     def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
         rendered = self.rendered.get(page.file.src_uri)

@@ -13,17 +13,16 @@ from threadpoolctl import ThreadpoolController, threadpool_limits
 from dr_lessons import distance_preservation, fit_pca, neighbor_recall, trustworthiness
 from dr_lessons._core import blocks
 from dr_lessons._core.blocks import row_blocks, sum_blocks
+from dr_lessons._core.map_pairs import MIN_THREADED_POINTS
 from dr_lessons.methods.tsne import forces
 
 TEN = row_blocks(10, 1, cells=1)
 
 
 @pytest.fixture
-def two_threads():
-    with threadpool_limits(2):
-        if blocks._threads() != 2:
-            pytest.skip("threadpoolctl cannot control this BLAS")
-        yield
+def two_threads(two_threads):
+    if blocks._threads() != 2:
+        pytest.skip("threadpoolctl cannot control this BLAS")
 
 
 def runs_on_this_thread():
@@ -72,8 +71,8 @@ def test_threads_do_not_change_a_result(two_threads):
 
 
 def test_threads_do_not_change_the_forces_on_a_map(two_threads):
-    rng = np.random.default_rng(0)
-    P, Y = rng.random((900, 900), dtype="f4"), rng.normal(size=(900, 2)).astype("f4")
+    rng, n = np.random.default_rng(0), MIN_THREADED_POINTS
+    P, Y = rng.random((n, n), dtype="f4"), rng.normal(size=(n, 2)).astype("f4")
     threaded = forces(P + P.T, Y)
     with threadpool_limits(1):
         np.testing.assert_array_equal(forces(P + P.T, Y), threaded)

@@ -11,6 +11,7 @@ from scipy.spatial.distance import pdist
 from dr_lessons import distance_preservation
 from dr_lessons.measures.distances import distance_ratios
 
+pytestmark = pytest.mark.usefixtures("two_threads")
 BASE = np.random.default_rng(0).normal(size=(1100, 6))
 TABLES = {
     "plain": BASE,

@@ -16,6 +16,7 @@ from dr_lessons import neighbor_recall, trustworthiness
 from dr_lessons._core import ranking, search
 from dr_lessons.measures.neighbors import nearest_neighbors
 
+pytestmark = pytest.mark.usefixtures("two_threads")
 BASE = np.random.default_rng(0).normal(size=(450, 6))
 TABLES = {
     "plain": BASE,

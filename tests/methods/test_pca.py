@@ -15,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 from dr_lessons import fit_pca
 
+pytestmark = pytest.mark.usefixtures("two_threads")
 # One shape for each route: small, tall in one block, tall on threads, square, wide, wide on threads.
 SHAPES = [(40, 6), (900, 12), (60_000, 12), (20, 20), (15, 70), (40, 16_000)]
 

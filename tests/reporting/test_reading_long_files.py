@@ -7,6 +7,7 @@ import pytest
 from dr_lessons.reporting.reading import read
 from dr_lessons.reporting.reading.kinds import THREADED_ROWS
 
+pytestmark = pytest.mark.usefixtures("two_threads")
 N = THREADED_ROWS + 1
 USED = ["price", "count", "open", "weight"]
 

@@ -67,7 +67,7 @@ def test_one_check_names_all_that_a_dropped_lesson_leaves_behind_where_it_stands
     site.write("index.md", "It was `#!num 2 = @gone.x`.\n\nSee [it](gone.md).")
     settings = site.root / "mkdocs.yml"
     settings.write_text("nav:\n  - index.md\n  - api.md\n  - gone.md\n" + settings.read_text())
-    result = site.command("check")
+    result = site.run("dr_lessons.cli", "check")
     assert result.returncode == 1
     assert sorted(re.findall(r"^\S+:\d+", result.stdout, re.MULTILINE)) == [
         "docs/index.md:1",
@@ -82,7 +82,7 @@ def test_check_fails_on_what_only_a_strict_build_would_find(site):
     site.write("forgotten.md", "Not in nav.")
     with (site.root / "mkdocs.yml").open("a") as settings:
         settings.write("\nnav: [index.md]")
-    result = site.command("check")
+    result = site.run("dr_lessons.cli", "check")
     assert result.returncode == 1
     assert "forgotten.md" in result.stdout
 

@@ -128,6 +128,6 @@ def test_a_markdown_exec_that_behaves_otherwise_fails_loudly(tmp_path, change):
     (tmp_path / "sitecustomize.py").write_text(f"import markdown_exec\n{change}")
     text = block("print(1)\n1 / 0", "1")
     page = site.write("index.md", text)
-    result = site.command("accept")
+    result = site.run("dr_lessons.cli", "accept")
     assert (result.returncode, page.read_text()) == (1, text)
     assert "markdown-exec did not run the block as the gate expects" in result.stdout

@@ -17,8 +17,8 @@ from dr_lessons.site import assets
 from dr_lessons.site.wheel import wheel
 from tests.browser.serving import served
 from tests.sites import ROOT, Site, block
+from tests.whole_course import UV
 
-UV = [sys.executable, "-m", "uv", "--quiet"]
 LESSON = """
 from dr_lessons.data.datasets import load_dataset
 from dr_lessons.gate.grading import grade
