@@ -1,13 +1,15 @@
 import os
+import pickle
 import signal
 
 import pyarrow
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from tests.sites import Site
-from tests.whole_course import shared_build
+from tests.whole_course import build
 
 # The tests start hundreds of processes, some in new environments. Each should not compile its imports anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -35,9 +37,26 @@ def two_threads():
 
 
 @pytest.fixture(scope="session")
-def whole_course(tmp_path_factory):
+def made_once(tmp_path_factory):
+    """Gives `make(folder)`. The first test process to ask for a name makes it, and the others wait."""
     base = tmp_path_factory.getbasetemp()
-    return shared_build((base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "whole-course")
+
+    def get(name, make):
+        folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+        folder.mkdir(exist_ok=True)
+        with FileLock(folder / "lock"):
+            if not (folder / "made").exists():
+                (folder / "made").write_bytes(pickle.dumps(make(folder)))
+        return pickle.loads((folder / "made").read_bytes())
+
+    return get
+
+
+@pytest.fixture(scope="session")
+def whole_course(made_once):
+    course = made_once("whole-course", build)
+    assert (course.site / "index.html").exists(), course.log
+    return course
 
 
 @pytest.fixture(scope="session")

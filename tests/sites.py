@@ -63,8 +63,8 @@ class Site:
         ignore = shutil.ignore_patterns("__pycache__")
         return shutil.copytree(ROOT / "dr_lessons", self.root / "dr_lessons", ignore=ignore)
 
-    def faults(self):
-        return [str(fault) for fault in faults_of(Course(self.root, self.docs).check())]
+    def faults(self, time_limit=120):
+        return [str(fault) for fault in faults_of(Course(self.root, self.docs, time_limit).check())]
 
     def run(self, *command, **variables):
         environment = os.environ | {"PYTHONPATH": self.search_path} | variables

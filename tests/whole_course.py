@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from importlib.metadata import distributions, version
 from pathlib import Path
 
-from filelock import FileLock
-
 from tests.sites import ROOT
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
@@ -56,18 +54,7 @@ def snapshot(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
 
 
-def shared_build(folder):
-    """The first test process to ask makes it, and the others wait."""
-    folder.mkdir(exist_ok=True)
-    with FileLock(folder / "lock"):
-        if not (folder / "built").exists():
-            (folder / "built").write_bytes(pickle.dumps(_build(folder)))
-    course = pickle.loads((folder / "built").read_bytes())
-    assert (course.site / "index.html").exists(), course.log
-    return course
-
-
-def _build(folder):
+def build(folder):
     subprocess.run([*UV, "build", "--wheel", "--out-dir", folder, ROOT], check=True)
     commands, package = install(next(folder.glob("*.whl")), folder)
     before = snapshot(package)

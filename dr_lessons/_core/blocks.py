@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-Block = TypeVar("Block")
+Part = TypeVar("Part")
 
 BLOCK_CELLS = 2**17  # 1 MB of float64
 MAX_THREADS = 8  # each holds a block's temporaries, so this bounds the memory
@@ -33,7 +33,7 @@ def row_blocks(rows: int, width: int, *, cells: int = BLOCK_CELLS, at_least: int
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
-def sum_blocks(work: Callable[[Block], Any], blocks: list[Block], progress: str | None = None) -> Any:
+def sum_blocks(work: Callable[[Part], Any], blocks: list[Part], progress: str | None = None) -> Any:
     """Add up `work(block)` over the blocks. With `progress`, a long run shows a bar in a terminal."""
     if len(blocks) == 1:
         return work(blocks[0])
@@ -45,7 +45,7 @@ def sum_blocks(work: Callable[[Block], Any], blocks: list[Block], progress: str 
 
 
 def fill_blocks(
-    out: np.ndarray, work: Callable[[Block], np.ndarray], blocks: list[Block], progress: str | None = None
+    out: np.ndarray, work: Callable[[Part], np.ndarray], blocks: list[Part], progress: str | None = None
 ) -> np.ndarray:
     """Set `out[block] = work(block)` for each block, a slice or an array of rows, and return `out`."""
 
@@ -57,7 +57,7 @@ def fill_blocks(
     return out
 
 
-def map_blocks(work: Callable[[Block], Any], blocks: list[Block]) -> Generator[Any, None, None]:
+def map_blocks(work: Callable[[Part], Any], blocks: list[Part]) -> Generator[Any, None, None]:
     """Yield `work(block)` for each block, in order."""
     if len(blocks) < MIN_THREADED_BLOCKS or (threads := _threads()) == 1 or not _blas_lock.acquire(False):
         yield from map(work, blocks)

@@ -76,8 +76,8 @@ class Background:
         waiting = [job for job in self._jobs.values() if job.run.waiting]
         running = sum(job.started for job in waiting)
         for job in sorted(waiting, key=lambda job: job.page.path not in self._asked):
-            is_first = self._asked[:1] == [job.page.path]
-            if not job.started and running < self._room + is_first * pages_at_once():
+            extra_room = pages_at_once() if self._asked[:1] == [job.page.path] else 0
+            if not job.started and running < self._room + extra_room:
                 job.started, running = True, running + 1
                 Thread(target=self._execute, args=(self._course, job), daemon=True).start()
 

@@ -11,12 +11,13 @@ from itertools import count
 from pathlib import Path
 from threading import Event
 
+from dr_lessons._core.words import counted
 from dr_lessons.gate.executor import TIME_LIMIT, execute, pages_at_once
 from dr_lessons.gate.faults import Fault
 from dr_lessons.gate.page import ANSWERS, PINS, Page, read_page
 from dr_lessons.gate.processes import Launchers
 from dr_lessons.gate.steps import Outcome, Run
-from dr_lessons.gate.verify import Checked, describe, verify
+from dr_lessons.gate.verify import Checked, spell_out, verify
 
 PAGE_SUFFIXES = {".md", ".markdown", ".mdown", ".mkdn", ".mkd"}
 _UNGATED_SUFFIXES = {".html", ".htm", ".ipynb"}
@@ -109,7 +110,7 @@ def faults_of(results: Iterable[Checked]) -> list[Fault]:
 def conclusion(results: list[Checked], other_faults: Iterable[Fault] = ()) -> str:
     """Every fault, or else how much was verified."""
     if faults := [*faults_of(results), *other_faults]:
-        lines = [f"The gate found {describe({'fault': len(faults)})}:", *map(str, faults)]
+        lines = [f"The gate found {counted(len(faults), 'fault')}:", *map(str, faults)]
         if any(fault.fix for fault in faults):
             lines.append(
                 "Find the cause of any drift. If the live values are right, run `dr-lessons accept`."
@@ -118,4 +119,4 @@ def conclusion(results: list[Checked], other_faults: Iterable[Fault] = ()) -> st
     total: Counter[str] = Counter()
     for checked in results:
         total.update(checked.tally)
-    return f"Verified {describe(total)} on {describe({'page': len(results)})}."
+    return f"Verified {spell_out(total)} on {counted(len(results), 'page')}."

@@ -12,6 +12,7 @@ from typing import Any
 
 import psutil
 
+from dr_lessons.gate.launcher import kill_all
 from dr_lessons.gate.page import Page
 from dr_lessons.gate.processes import Launcher, Launchers
 from dr_lessons.gate.steps import Outcome, Run
@@ -57,7 +58,9 @@ def _run_worker(launcher: Launcher, folder: Path, time_limit: float, stop: Event
     """What to say if the page turns out not to have finished."""
     pid, reason = launcher.ask(folder), ""
     with suppress(psutil.NoSuchProcess):
-        reason = _wait(psutil.Process(pid), folder / "results", time_limit, stop)
+        worker = psutil.Process(pid)
+        if reason := _wait(worker, folder / "results", time_limit, stop):
+            kill_all([*worker.children(recursive=True), worker])
     code = launcher.ask(folder)
     return reason or f"the process ended here, with exit code {code}. {_cause(folder / 'log')}"
 

@@ -40,3 +40,7 @@ class Fault:
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: " + self.detail.replace("\n", "\n    ")
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1

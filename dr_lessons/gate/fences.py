@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
+from dr_lessons.gate.faults import line_at
 from dr_lessons.gate.manuscript import Manuscript
 
 #: One character that neither ends a paragraph nor starts a fence.
@@ -41,7 +42,7 @@ class Fence:
         """The line and the text of each marked constant."""
         if self.language != "markdown":
             for mark in _CONSTANT.finditer(self.written):
-                yield self.line + 1 + self.written.count("\n", 0, mark.start()), mark[1]
+                yield self.line + line_at(self.written, mark.start()), mark[1]
 
 
 def without_marks(text: str) -> str:
@@ -80,4 +81,4 @@ def _read_fence(page: Manuscript, opening: re.Match[str]) -> Fence | None:
     body = "\n".join(line[len(prefix) :] for line in lines)
     span = opening.start(), opening.end() + 1, closing.start(), closing.end()
     starts = tuple(accumulate((len(line) + 1 for line in lines), initial=span[1]))
-    return Fence(*span, page.line_of(span[0]), prefix, language, dict(_OPTION.findall(rest)), body, starts)
+    return Fence(*span, line_at(text, span[0]), prefix, language, dict(_OPTION.findall(rest)), body, starts)

@@ -25,15 +25,14 @@ def work(folder: str) -> None:
     import_module("dr_lessons.gate.worker").main(Path(folder, "job"))
 
 
-def kill_descendants(pid: int | None = None) -> None:
-    with suppress(psutil.NoSuchProcess):
-        for process in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
+def kill_all(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
-def serve() -> None:
-    """Each line names a job's folder: first to start its worker and learn the id, then to end it."""
+def answer_requests() -> None:
+    """Each line names a job's folder: first to start its worker and learn the id, then for its exit code."""
     # Only Linux can safely copy a process that has loaded these libraries.
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     workers = {}
@@ -43,10 +42,7 @@ def serve() -> None:
             worker.start()
             print(worker.pid, flush=True)
         else:
-            if (worker := workers.pop(folder)).is_alive():
-                kill_descendants(worker.pid)
-                worker.kill()
-                worker.join()
+            (worker := workers.pop(folder)).join()
             print(abs(worker.exitcode), flush=True)
 
 
@@ -57,6 +53,6 @@ if __name__ == "__main__":
             import_module(library)
     gc.freeze()
     try:
-        serve()
+        answer_requests()
     finally:
-        kill_descendants()
+        kill_all(psutil.Process().children(recursive=True))

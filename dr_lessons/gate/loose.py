@@ -8,6 +8,7 @@ import tokenize
 from collections.abc import Iterator
 from contextlib import suppress
 
+from dr_lessons.gate.faults import line_at
 from dr_lessons.gate.fences import without_constants
 
 _MARKUP = r"(?:[\s*_~`$^{}]|\\[,;:! ]?)*"  # what may stand between a number and its percent sign
@@ -31,21 +32,21 @@ IN_TITLE = "cannot be bound or marked here: move it into the prose"
 
 
 def loose_numbers(text: str, problem: str) -> Iterator[tuple[int, str]]:
-    """A message for each, with the number of lines above it."""
+    """A message for each, with its line."""
     text = _NOT_READ.sub(lambda match: re.sub(".", "\x00", match[0]), text)
     text = re.sub(r"\\[A-Za-z]+", " ", html.unescape(_INVISIBLE.sub("", text)))
     for number in LOOSE.finditer(text):
-        yield text.count("\n", 0, number.start()), f"{number[0]} {problem.format(number[0])}"
+        yield line_at(text, number.start()), f"{number[0]} {problem.format(number[0])}"
 
 
 def loose_in_code(code: str) -> Iterator[tuple[int, str]]:
     """The same for what Python code says in words: its comments, docstrings and assertions' hints."""
     for line, words in _words_in(code):
-        for below, message in loose_numbers(without_constants(words), IN_CODE):
-            yield line - 1 + below, message
+        for within, message in loose_numbers(without_constants(words), IN_CODE):
+            yield line - 1 + within, message
     if unbindable := re.search(r"`#!(num|claim)\s", code):
         message = f"#!{unbindable[1]} works only in prose: move this sentence there"
-        yield code.count("\n", 0, unbindable.start()), message
+        yield line_at(code, unbindable.start()), message
 
 
 def _words_in(code: str) -> Iterator[tuple[int, str]]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from dr_lessons.gate.faults import Fault
+from dr_lessons.gate.faults import Fault, line_at
 
 
 @dataclass
@@ -14,11 +14,8 @@ class Manuscript:
     faults: list[Fault] = field(default_factory=list)
     well_formed: bool = True
 
-    def line_of(self, offset: int) -> int:
-        return self.text.count("\n", 0, offset) + 1
-
     def fault(self, offset: int, message: str) -> None:
-        self.faults.append(Fault(self.name, self.line_of(offset), message))
+        self.faults.append(Fault(self.name, line_at(self.text, offset), message))
 
     def leave_open(self, offset: int, message: str) -> None:
         """A fault after which nobody can tell where the page's parts end."""

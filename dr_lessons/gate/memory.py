@@ -12,7 +12,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from dr_lessons.files import PACKAGE, write_atomically
+from dr_lessons.files import PACKAGE, package_files, write_atomically
 from dr_lessons.gate.course import Course
 from dr_lessons.gate.page import Page
 from dr_lessons.gate.processes import installed_versions
@@ -21,19 +21,13 @@ from dr_lessons.gate.steps import Run
 _ARITHMETIC_SETTINGS = ("OMP_", "OPENBLAS_", "MKL_", "NPY_", "PYTHONPATH")
 
 
-def package_inputs() -> list[Path]:
-    """All of the package that a page can run or read."""
-    unused = {"site", "course", "__pycache__"}
-    files = (path for path in PACKAGE.rglob("*") if unused.isdisjoint(path.relative_to(PACKAGE).parts))
-    return sorted(path for path in files if path.is_file() and not path.name.startswith("."))
-
-
 def keys_of(course: Course, pages: Iterable[Page]) -> dict[Path, str]:
     settings = sorted(item for item in os.environ.items() if item[0].startswith(_ARITHMETIC_SETTINGS))
-    shared = [sys.version, platform.node(), installed_versions(), settings, course.time_limit]
-    package, data = digest(package_inputs()), digest(course.data_files())
+    machine = [sys.version, platform.node(), installed_versions(), course.time_limit]
+    package = [_hash(code) + name for name, code in package_files().items() if "/site/" not in name]
+    shared, data = _hash(repr([settings, machine, package]).encode()), _digest(course.data_files())
     return {
-        page.path: _hash(repr([shared, package, page.reads_files and data, page.notebook, page.steps]))
+        page.path: _hash(repr([shared, page.reads_files and data, page.fingerprint]).encode())
         for page in pages
     }
 
@@ -61,14 +55,14 @@ def forget_outdated_bytecode() -> None:
 
 
 def _file_for(page: Path) -> Path:
-    return user_cache_path("dr-lessons") / _hash(str(page))
+    return user_cache_path("dr-lessons") / _hash(bytes(page))
 
 
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
-def digest(files: list[Path]) -> str:
+def _digest(files: list[Path]) -> str:
     hasher = hashlib.sha256()
     for path in files:
         with suppress(FileNotFoundError):

@@ -1,5 +1,6 @@
 """A page as the gate sees it: what must be executed, and what is documented."""
 
+import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -53,6 +54,10 @@ class Page:
         return tuple(map(self._step, self.executed))
 
     @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(repr([self.notebook, self.steps]).encode()).hexdigest()
+
+    @cached_property
     def reads_files(self) -> bool:
         """A page runs in an empty folder, so it finds files only through `data/` or `__file__`."""
         return any(re.search(r"""["'](\./)?data[/"']|\b__file__\b""", step.code) for step in self.steps)
@@ -81,6 +86,11 @@ def read_page(path: Path, name: str, *, timings: bool = False) -> Page:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         return Page(path, name, "", faults=[Fault(name, line, "save this page as UTF-8")], well_formed=False)
+    return _with_side_files(text, pins, answers, path, name, timings)
+
+
+@lru_cache(maxsize=256)  # a preview reads every page at each edit
+def _with_side_files(text: str, pins: str, answers: str, path: Path, name: str, timings: bool) -> Page:
     page = replace(parse_page(text, path, name, timings=timings), pins=pins)
     try:
         return replace(page, answers=parse_answers(answers, [b.name for b in page.blocks if b.name]))
@@ -88,17 +98,16 @@ def read_page(path: Path, name: str, *, timings: bool = False) -> Page:
         return replace(page, faults=[*page.faults, Fault(name, 1, f"{path.stem}{ANSWERS}: {error}")])
 
 
-@lru_cache(maxsize=256)  # a preview reads every page at each edit
 def parse_page(text: str, path: Path, name: str, *, timings: bool = False) -> Page:
     """With `timings`, a generated region of benchmark results is not read, since timings are never pinned."""
     page, prose, notebook = Manuscript(name, text), text, False
 
-    def report(first_line: int, found: Iterable[tuple[int, str]]) -> None:
-        page.faults += [Fault(name, first_line + below, message) for below, message in found]
+    def report(lines_above: int, found: Iterable[tuple[int, str]]) -> None:
+        page.faults += [Fault(name, lines_above + line, message) for line, message in found]
 
     if front := FRONT_MATTER.match(text):
         notebook = _JUPYTEXT_HEADER.search(front[0]) is not None
-        report(1, loose_numbers(_JUPYTEXT_HEADER.sub(lambda h: re.sub(".", "", h[0]), front[0]), IN_TITLE))
+        report(0, loose_numbers(_JUPYTEXT_HEADER.sub(lambda h: re.sub(".", "", h[0]), front[0]), IN_TITLE))
         prose = blank(prose, [front.span()], "\n")
     if timings and (region := _TIMINGS.search(text)):
         prose = blank(prose, [region.span()], "\n")
@@ -106,11 +115,11 @@ def parse_page(text: str, path: Path, name: str, *, timings: bool = False) -> Pa
     fences = list(find_fences(page))
     blocks = find_blocks(page, fences, notebook=notebook)
     for fence in fences:
-        report(fence.line, loose_numbers(fence.options.get("title", ""), IN_TITLE))
+        report(fence.line - 1, loose_numbers(fence.options.get("title", ""), IN_TITLE))
         if fence.language in QUOTED:
-            report(fence.line + 1, loose_numbers(without_constants(fence.written), IN_TEXT))
+            report(fence.line, loose_numbers(without_constants(fence.written), IN_TEXT))
         elif fence.language == "python":
-            report(fence.line + 1, loose_in_code(fence.written))
+            report(fence.line, loose_in_code(fence.written))
     code = "\n".join(fence.body for fence in fences if fence.language == "python")
     found = read_prose(page, blank(prose, [(fence.start, fence.end) for fence in fences], "\n"), code)
     return Page(path, name, text, notebook, fences, blocks, found, page.faults, page.well_formed)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from difflib import SequenceMatcher
 
-from dr_lessons.gate.faults import Fault, NewPins
+from dr_lessons.gate.faults import Fault, NewPins, line_at
 from dr_lessons.gate.numbers import PRINTED, Written
 from dr_lessons.gate.page import PINS, Page
 
@@ -21,7 +21,7 @@ _LINES_SHOWN = 4
 def compare_pins(page: Page, figures: list[tuple[int, str]]) -> list[Fault]:
     """`figures` has the line of each figure's block, and the figure's live summary."""
     file = page.path.with_suffix(PINS).name
-    pinned = {page.pins.count("\n", 0, f.start()) + 1: f[0].split("\n") for f in _FIGURE.finditer(page.pins)}
+    pinned = {line_at(page.pins, f.start()): f[0].split("\n") for f in _FIGURE.finditer(page.pins)}
     paragraphs, faults = [], []
     for line, summary in figures:
         live = summary.split("\n")

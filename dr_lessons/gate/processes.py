@@ -36,7 +36,7 @@ class Launcher:
         )
 
     def ask(self, folder: Path) -> int:
-        """Start the folder's worker and give its id or, the second time, end it and give its exit code."""
+        """Start the folder's worker and give its id or, once that has ended, its exit code."""
         assert self.process.stdin and self.process.stdout
         with self._lock:
             try:

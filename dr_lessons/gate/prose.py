@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
 
+from dr_lessons.gate.faults import line_at
 from dr_lessons.gate.fences import CODE_SPAN, COMMENT, IN_PARAGRAPH
 from dr_lessons.gate.loose import IN_PROSE, LOOSE, loose_numbers
 from dr_lessons.gate.manuscript import Manuscript
@@ -97,8 +98,10 @@ def read_prose(page: Manuscript, text: str, code: str) -> Prose:
 
 
 def _find_loose_numbers(page: Manuscript, text: str) -> None:
+    """Blanking keeps offsets and not lines, so each is reported by where its line starts."""
+    line_starts = [0, *(end.end() for end in re.finditer("\n", text))]
     for line, message in loose_numbers(text, IN_PROSE):
-        page.fault(len("\n".join(text.split("\n")[:line])) + (line > 0), message)
+        page.fault(line_starts[line - 1], message)
 
 
 def _check_code_span(page: Manuscript, span: re.Match[str], code: str) -> None:
@@ -133,7 +136,7 @@ def _inline(page: Manuscript, match: re.Match[str]) -> Inline | None:
     if kind != "const" and (problem := _problem(kind, text, expression)):
         page.fault(match.start(), problem)
         kind, expression = "const", ""
-    return Inline(kind, *match.span(), page.line_of(match.start()), text, text_start, expression)
+    return Inline(kind, *match.span(), line_at(page.text, match.start()), text, text_start, expression)
 
 
 @cache

@@ -9,14 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from dr_lessons.files import PACKAGE
 from dr_lessons.gate.exercises import prove
 from dr_lessons.gate.expressions import RefusedError, evaluate
 from dr_lessons.gate.numbers import without_negative_zeros
-from dr_lessons.gate.steps import Outcome, Step
+from dr_lessons.gate.steps import Fields, Outcome, Step
 from dr_lessons.show import exhibits
 from dr_lessons.show.cells import display, show_open_figures
 from dr_lessons.show.exhibits import Exhibit
@@ -164,9 +163,9 @@ def _is_quotable(value: Any) -> bool:
 
 
 def _plain(value: Any) -> Any:
-    """Built-in types only, so that the receiver need not import what the page did."""
+    """Built-in types and `Fields` only, so that the receiver need not import what the page did."""
     if named := _fields(value):
-        return SimpleNamespace(**_plain(named))
+        return Fields(**_plain(named))
     if isinstance(value, dict):
         return {_plain(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

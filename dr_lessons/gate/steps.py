@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any
 
 from dr_lessons.show.exhibits import Exhibit, Listing, Picture
@@ -50,6 +51,13 @@ class Outcome:
     @property
     def pictures(self) -> list[Picture]:
         return [part for part in self.output if isinstance(part, Picture)]
+
+
+class Fields(SimpleNamespace):
+    """A dataclass as another page quotes it. If it has a `low` and a `high`, `in` tests that range."""
+
+    def __contains__(self, value: float) -> bool:
+        return bool(self.low <= value <= self.high)
 
 
 @dataclass(frozen=True)

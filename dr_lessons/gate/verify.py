@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from dr_lessons._core.words import counted
+from dr_lessons._core.words import counted, listed
 from dr_lessons.gate.blocks import Block
 from dr_lessons.gate.expressions import evaluate
 from dr_lessons.gate.faults import Edit, Fault
@@ -47,10 +47,9 @@ class Checked:
         return tally
 
 
-def describe(tally: Mapping[str, int]) -> str:
+def spell_out(tally: Mapping[str, int]) -> str:
     """Such as "2 tables, 1 figure and 40 numbers"."""
-    parts = [counted(count, noun) for noun, count in tally.items() if count]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]])) or "nothing"
+    return listed([counted(count, noun) for noun, count in tally.items() if count]) or "nothing"
 
 
 def verify(page: Page, run: Run, others: Mapping[str, Run]) -> Checked:

@@ -56,9 +56,14 @@ def neighbor_recall(X: ArrayLike, Y: ArrayLike, k: int = 10, *, metric: Metric =
     """
     before, after = before_and_after(X, Y, metric=metric)
     k = check_count("k", k, 1, before.n - 1, "(the number of other rows)")
-    both = np.hstack([find_neighbors(pairs, k, "neighbor recall") for pairs in (before, after)])
+    return overlap(*(find_neighbors(pairs, k, "neighbor recall") for pairs in (before, after)))
+
+
+def overlap(first: np.ndarray, second: np.ndarray) -> float:
+    """The fraction of the neighbors in each row of `first` that the same row of `second` has too."""
+    both = np.hstack([first, second])
     both.sort(axis=1)
-    return int(np.count_nonzero(both[:, 1:] == both[:, :-1])) / (before.n * k)
+    return int(np.count_nonzero(both[:, 1:] == both[:, :-1])) / first.size
 
 
 def trustworthiness(X: ArrayLike, Y: ArrayLike, k: int = 10) -> float:

@@ -89,7 +89,7 @@ def chance_shares(rows: np.ndarray, pca: PCAFit, k: int, draws: int, rng: np.ran
         fake = rng.permuted(rest, axis=0)  # each column on its own
         fake -= fake @ found.T @ found  # like the real rest, it lacks
         fake -= used @ (used.T @ fake)  # the first k components
-        shares.append(_shares(fake)[: max(pca.rank - k, 0)])
+        shares.append(variance_shares(fake)[: max(pca.rank - k, 0)])
     return np.max(shares, axis=0) * pca.shares[k:].sum()
 
 
@@ -106,7 +106,8 @@ def _even_noise(rows: np.ndarray, found: np.ndarray) -> np.ndarray:
     return rows / (noise / noise.mean()).clip(0.7)
 
 
-def _shares(centered: np.ndarray) -> np.ndarray:
+def variance_shares(centered: np.ndarray) -> np.ndarray:
+    """Each component's share of the variance, without its direction."""
     tall = centered if len(centered) >= centered.shape[1] else centered.T
     variances = np.linalg.eigvalsh(tall.T @ tall)[::-1].clip(0)
     return variances / (variances.sum() or 1)

@@ -7,7 +7,7 @@ from tqdm import tqdm
 from dr_lessons.reporting.deciding import assess
 from dr_lessons.reporting.options import Options, as_texts, words_among
 from dr_lessons.reporting.preparing.choosing import make_table
-from dr_lessons.reporting.presenting.outcome import outcome_fields
+from dr_lessons.reporting.presenting.conclusion import conclusion_fields
 from dr_lessons.reporting.reading import Readable, read
 from dr_lessons.reporting.result import Report
 
@@ -97,4 +97,4 @@ def report(
         prepared = make_table(cells, options)
         bar.set_description_str("Measuring")
         decision = assess(prepared, options, track)
-    return Report(**outcome_fields(decision, cells.name or "your table"))
+    return Report(**conclusion_fields(decision, cells.name or "your table"))

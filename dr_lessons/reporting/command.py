@@ -1,7 +1,6 @@
 """The `dr-lessons report` and `dr-lessons apply` commands."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Callable
@@ -69,8 +68,6 @@ def run(args: argparse.Namespace) -> int:
         message = "The table does not fit in memory." if isinstance(error, MemoryError) else error
         print(f"error: {message}", file=sys.stderr)
         return 1
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         print(text, flush=True)
     except BrokenPipeError:  # As with `| head`. Python would flush again as it exits.

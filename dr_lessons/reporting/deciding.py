@@ -60,7 +60,7 @@ def _without_far_rows(table: Table, options: Options, track: Track) -> Decision:
     whole = _decide(table, options, track)
     if 0 < len(far := far_rows(table)) <= len(table.X) - MIN_ROWS:
         with suppress(TableError):  # The other rows may be too few, or too much alike, to measure.
-            rest = _decide(table.without(far), options, track)
+            rest = _decide(table.without_rows(far), options, track)
             if _differ(whole, rest, is_close=bool(whole.runner_up and rest.runner_up)):
                 return replace(rest, far_rows=far.tolist(), with_them=whole)
     return whole

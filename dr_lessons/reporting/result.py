@@ -9,13 +9,13 @@ import pandas as pd
 
 from dr_lessons.reporting.options import as_texts
 from dr_lessons.reporting.preparing.saving import fit_to_json
-from dr_lessons.reporting.presenting.outcome import Outcome
-from dr_lessons.reporting.presenting.summary import summarize
+from dr_lessons.reporting.presenting.conclusion import Conclusion
+from dr_lessons.reporting.presenting.summary import to_text
 from dr_lessons.reporting.reading import Readable
 
 
 @dataclass(frozen=True, repr=False)
-class Report(Outcome):
+class Report(Conclusion):
     """The course's measures of one table. Print it for a summary; a notebook shows the whole page.
 
     The fields are those of the JSON, and are listed in [The report](../manual/report.md).
@@ -55,7 +55,7 @@ class Report(Outcome):
 
     def to_text(self, width: int = 78) -> str:
         """The summary that the command prints, in lines of at most `width` characters."""
-        return summarize(self, width)
+        return to_text(self, width)
 
     def to_html(self, course_url: str | None = None) -> str:
         """One self-contained page. It names the lessons, and links to them if given the course's address."""

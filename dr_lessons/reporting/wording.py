@@ -1,7 +1,6 @@
 """Small pieces of the report's sentences."""
 
 import re
-from collections.abc import Sequence
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -14,12 +13,6 @@ def printable(text: str) -> str:
 def quoted(text: str) -> str:
     """A name or a cell in quotes, cut short if it is long."""
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    """As in "a, b and c", or "a, b and 7 more"."""
-    shown = list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)
 
 
 def percent(fraction: float) -> str:

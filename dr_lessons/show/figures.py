@@ -14,7 +14,7 @@ from matplotlib.ticker import AutoLocator, LogLocator
 
 from dr_lessons.show.description import LAYOUT, describe
 from dr_lessons.show.exhibits import Picture, publish
-from dr_lessons.show.looks import quoted
+from dr_lessons.show.looks import in_quotes
 from dr_lessons.show.summaries import Measures, across_frames, flat, summarize
 from dr_lessons.show.svg import course_style, new_axes, to_svg
 
@@ -80,12 +80,12 @@ def moving(
                 raise ValueError(f"`draw` must return the frame's sentence, but returned {sentence!r:.60}")
             lines = _described(axes, pin)
             name = ", ".join(f"{name} {_label(value)}" for name, value in zip(sliders, setting, strict=True))
-            described.append((name, [f"sentence: {quoted(sentence)}", *flat(lines)]))
+            described.append((name, [f"sentence: {in_quotes(sentence)}", *flat(lines)]))
             drawn = list(map(layouts.draw, axes, lines))
             frames.append({"readout": sentence, "panels": drawn, "points": list(map(_named_points, axes))})
 
     lines_on_sliders = [
-        f"slider {quoted(name)}: {', '.join(values)}; starts at {values[at]}"
+        f"slider {in_quotes(name)}: {', '.join(values)}; starts at {values[at]}"
         for (name, values), at in zip(labels.items(), first, strict=True)
     ]
     summary = summarize(alt, [*lines_on_sliders, *across_frames(described)], pin, tolerance)

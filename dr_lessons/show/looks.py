@@ -30,7 +30,7 @@ def color(value: Any, alpha: float | None = None) -> str:
     return name if rgba[3] == 1 else f"{name} at {rgba[3]:.0%}"
 
 
-def quoted(text: object) -> str:
+def in_quotes(text: object) -> str:
     return '"' + str(text).replace("\n", r"\n") + '"'
 
 

@@ -15,7 +15,7 @@ from matplotlib.quiver import Quiver
 from matplotlib.table import Table
 from matplotlib.text import Annotation, Text
 
-from dr_lessons.show.looks import FEW_COLORS, color, look, marker, quoted
+from dr_lessons.show.looks import FEW_COLORS, color, in_quotes, look, marker
 from dr_lessons.show.series import in_words
 
 
@@ -58,14 +58,14 @@ class Marks:
                 yield _named("shape", mark, look(mark), self._place(corners, mark.get_transform()))
             case Table():
                 cells = mark.get_celld().values()
-                yield "table: " + " ".join(quoted(cell.get_text().get_text()) for cell in cells)
+                yield "table: " + " ".join(in_quotes(cell.get_text().get_text()) for cell in cells)
             case _:
-                words = [quoted(text.get_text()) for text in mark.findobj(Text)]
+                words = [in_quotes(text.get_text()) for text in mark.findobj(Text)]
                 yield _named(type(mark).__name__, mark, *words)
 
     def _text(self, text: Text) -> str:
         style = f"{color(text.get_color(), text.get_alpha())} of size {text.get_fontsize():g}"
-        words = f"text {quoted(text.get_text())}: {style}"
+        words = f"text {in_quotes(text.get_text())}: {style}"
         if self.chaotic:
             return words
         if isinstance(text, Annotation):
@@ -117,7 +117,7 @@ class Marks:
             yield _named("points", points, style, size, self._place(members, points.get_offset_transform()))
         if names := getattr(points, "hover_names", None):
             ordered = sorted(names) if self.chaotic else names
-            yield "names of points: " + ", ".join(map(quoted, ordered))
+            yield "names of points: " + ", ".join(map(in_quotes, ordered))
 
     def _shades(self, mark: Any) -> str:
         values, (low, high) = mark.get_array(), mark.get_clim()
@@ -162,4 +162,6 @@ def _along(name: str, axis: Any, values: Any) -> str:
 
 def _named(kind: str, mark: Any, *parts: str) -> str:
     label = str(mark.get_label() or "_")
-    return f"{kind}{'' if label.startswith('_') else ' ' + quoted(label)}: " + "; ".join(filter(None, parts))
+    return f"{kind}{'' if label.startswith('_') else ' ' + in_quotes(label)}: " + "; ".join(
+        filter(None, parts)
+    )

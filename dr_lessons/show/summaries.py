@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
 
-from dr_lessons.show.looks import quoted
+from dr_lessons.show.looks import in_quotes
 
 Measures = Mapping[str, float] | None
 #: A measure, or a line with a decimal or a percentage in words that the reader sees.
@@ -17,7 +17,7 @@ def summarize(alt: str, lines: Iterable[str], pin: Measures = None, tolerance: f
     if not alt.strip():
         raise ValueError("a figure needs alt text")
     measures = [
-        f"measure {quoted(name)}: {value:{'d' if isinstance(value, Integral) else 'z.3f'}}"
+        f"measure {in_quotes(name)}: {value:{'d' if isinstance(value, Integral) else 'z.3f'}}"
         for name, value in (pin or {}).items()
     ]
     marked = [

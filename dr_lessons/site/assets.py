@@ -2,25 +2,22 @@
 
 import io
 import json
+import re
 import zipfile
-from pathlib import Path, PurePosixPath
+from functools import lru_cache
+from pathlib import Path
 
 from mkdocs.structure.files import File
 
-from dr_lessons.files import PACKAGE
+from dr_lessons.files import package_files
 from dr_lessons.show.palette import css_variables
 
 FOLDER = "assets/course"
 STATIC = Path(__file__).with_name("static")
-_BROWSER_MODULES = [
-    "__init__.py",
-    "_core/*.py",
-    "data/*.py",
-    "methods/*.py",
-    "measures/*.py",
-    "gate/__init__.py",
-    "gate/grading.py",
-]
+_IN_THE_BROWSER = re.compile(
+    r"dr_lessons/((_core|data|methods|measures)/\w+|(gate/)?__init__|gate/grading)\.py"
+)
+_DATA = "dr_lessons/data/bundled/"
 
 
 class Asset(File):
@@ -49,28 +46,19 @@ def _settings_script(pyodide_url: str) -> str:
 
 def _for_exercises() -> dict[str, bytes]:
     """The NumPy-only modules, zipped for Pyodide, and the data sets one by one, with their notice."""
-    data = {
-        f"data/{PurePosixPath(path).name}": each for path, each in package_files("data/bundled/*").items()
-    }
-    return {"dr_lessons.zip": zipped(package_files(*_BROWSER_MODULES)), **data}
-
-
-def package_files(*patterns: str) -> dict[str, bytes]:
-    """The package's own files, by their paths in an archive. An installed package also holds the course."""
-    found = sorted(path.relative_to(PACKAGE) for pattern in patterns for path in PACKAGE.glob(pattern))
+    package = package_files().items()
+    data = {name.replace(_DATA, "data/"): content for name, content in package if name.startswith(_DATA)}
     return {
-        f"dr_lessons/{path.as_posix()}": (PACKAGE / path).read_bytes()
-        for path in found
-        if (PACKAGE / path).is_file()
-        and path.parts[0] != "course"
-        and not any(part.startswith((".", "__pycache__")) for part in path.parts)
+        "dr_lessons.zip": zipped(*(each for each in package if _IN_THE_BROWSER.fullmatch(each[0]))),
+        **data,
     }
 
 
-def zipped(contents: dict[str, bytes]) -> bytes:
+@lru_cache(maxsize=2)  # a preview asks at every edit
+def zipped(*contents: tuple[str, bytes]) -> bytes:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
-        for name, content in contents.items():
+        for name, content in contents:
             entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o100644 << 16
             archive.writestr(

@@ -19,7 +19,7 @@ from dr_lessons.gate.course import PAGE_SUFFIXES, conclusion, faults_of
 from dr_lessons.gate.numbers import NUMBER
 from dr_lessons.site.equations import equation_faults
 from dr_lessons.site.plugin import CoursePlugin, course_of
-from dr_lessons.site.publishing import INCOMING, publish
+from dr_lessons.site.publishing import INCOMING, replace_site
 
 #: Lists what a build wrote, so that the next one can tell that the folder holds nothing else.
 MANIFEST = ".dr-lessons.json"
@@ -121,7 +121,7 @@ def build(folder: Path) -> int:
             return status
         (Path(draft) / MANIFEST).write_text(json.dumps(sorted(_contents(Path(draft)))))
         _require_only_our_files(folder)
-        publish(Path(draft), folder)
+        replace_site(Path(draft), folder)
     print(f"The course is in {folder}")
     return 0
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from math_core import LatexError, LatexToMathML
 
-from dr_lessons.gate.faults import Fault
+from dr_lessons.gate.faults import Fault, line_at
 from dr_lessons.gate.prose import Span
 from dr_lessons.gate.verify import Checked
 from dr_lessons.site.live import apply, live_prose
@@ -24,7 +24,7 @@ def equation_faults(checked: Checked) -> Iterator[Fault]:
         try:
             mathml(checked, equation)
         except LatexError as error:
-            line = checked.page.text.count("\n", 0, equation.start) + 1
+            line = line_at(checked.page.text, equation.start)
             yield Fault(checked.page.name, line, f"cannot typeset the equation: {error}")
 
 

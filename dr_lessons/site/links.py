@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
-from dr_lessons.files import PACKAGE
-from dr_lessons.gate.faults import Fault
+from dr_lessons.files import package_files
+from dr_lessons.gate.faults import Fault, line_at
 from dr_lessons.gate.page import Page
 
 _TAG = re.compile(r"<[a-z][^<>]*>", re.IGNORECASE)
@@ -52,7 +52,8 @@ def broken_nav(items: Iterable[Any], settings: Path) -> Iterator[Fault]:
     for item in items:
         yield from broken_nav(item.children or [], settings)
         if item.is_link and not urlsplit(item.url).scheme and not item.url.startswith("/"):
-            line = settings.read_text("utf-8").partition(item.url)[0].count("\n") + 1
+            text = settings.read_text("utf-8")
+            line = line_at(text, text.find(item.url))
             yield Fault(settings.name, line, f"nav names {item.url}, which is not a page")
 
 
@@ -61,17 +62,10 @@ def _where_written(page: Page, words: str, problem: str) -> list[Fault]:
     pattern = re.compile(rf"""(?:\]\(|\]:\s*|=["'])[^\s)"']*{re.escape(unquote(words))}(?![\w-])""")
 
     def search(name: str, text: str) -> list[Fault]:
-        return [Fault(name, text.count("\n", 0, each.end()) + 1, problem) for each in pattern.finditer(text)]
+        return [Fault(name, line_at(text, each.end()), problem) for each in pattern.finditer(text)]
 
-    def search_package() -> list[Fault]:
-        modules = {
-            path.relative_to(PACKAGE.parent).as_posix(): path for path in sorted(PACKAGE.rglob("*.py"))
-        }
-        return [fault for name, path in modules.items() for fault in search(name, path.read_text("utf-8"))]
-
-    shows_docstrings = re.search(r"^::: ", page.text, re.MULTILINE)
-    return (
-        search(page.name, page.text)
-        or (search_package() if shows_docstrings else [])
-        or [Fault(page.name, 1, problem)]
-    )
+    found = search(page.name, page.text)
+    if not found and re.search(r"^::: ", page.text, re.MULTILINE):
+        modules = {name: code.decode() for name, code in package_files().items() if name.endswith(".py")}
+        found = [fault for name, code in modules.items() for fault in search(name, code)]
+    return found or [Fault(page.name, 1, problem)]

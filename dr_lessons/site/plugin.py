@@ -34,7 +34,7 @@ from dr_lessons.site.links import Built, broken_links, broken_nav
 from dr_lessons.site.not_found import not_found
 from dr_lessons.site.notebooks import to_notebook
 from dr_lessons.site.preview import Preview, require_free_port
-from dr_lessons.site.publishing import publish
+from dr_lessons.site.publishing import replace_site
 from dr_lessons.site.render import Rendered, placeholder, render
 from dr_lessons.site.wheel import wheel, wheel_name, with_address
 
@@ -182,7 +182,7 @@ class CoursePlugin(BasePlugin[CourseConfig]):
     def on_page_markdown(self, markdown: str, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         if rendered := self.rendered.get(page.file.src_uri):
             markdown = rendered.markdown
-        docstrings = self.preview.package_version if self.preview and "\n::: " in markdown else None
+        docstrings = self.preview.package if self.preview and "\n::: " in markdown else None
         addresses = [file.url for file in files if file.src_dir == config.docs_dir]
         return self.conversions.markdown(page, markdown, (self.settings, addresses, docstrings))
 
@@ -221,7 +221,7 @@ class CoursePlugin(BasePlugin[CourseConfig]):
                 log.warning(report)
             elif not any(each.waiting for each in self.results):
                 log.info(report)
-            publish(draft, self.site)
+            replace_site(draft, self.site)
         config.site_dir = str(self.site)
         self._tidy()
 

@@ -16,10 +16,9 @@ from typing import Any
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 
-from dr_lessons.files import PACKAGE
+from dr_lessons.files import PACKAGE, package_files
 from dr_lessons.gate.background import Background
 from dr_lessons.gate.course import Course
-from dr_lessons.gate.memory import digest, package_inputs
 from dr_lessons.gate.verify import Checked
 
 _HOME_PATIENCE = 4  # seconds for which a start waits for the home page
@@ -39,9 +38,10 @@ class Preview:
 
     def results(self, course: Course) -> list[Checked]:
         """Every page, with the results that there are so far."""
-        package = package_inputs()
-        _require_valid_python(package)
-        self.package_version = digest(package)
+        self.package = package_files()
+        for name, content in self.package.items():
+            if name.endswith(".py"):
+                _require_valid_python(name, content)
         home = course.docs / "index.md"
         if is_start := not self.seen and home.is_file():  # it runs while the other pages are read
             self.background.update(course, [course.read(home)])
@@ -118,19 +118,12 @@ def require_free_port(host: str, port: int) -> None:
         ) from None
 
 
-def _require_valid_python(files: list[Path]) -> None:
-    for path in files:
-        if path.suffix == ".py" and (problem := _syntax_error(path, path.read_bytes())):
-            raise PluginError(problem)
-
-
 @cache
-def _syntax_error(path: Path, code: bytes) -> str | None:
+def _require_valid_python(name: str, code: bytes) -> None:
     try:
         ast.parse(code)
     except SyntaxError as error:
-        return f"{path.relative_to(PACKAGE.parent).as_posix()}:{error.lineno}: SyntaxError: {error.msg}"
-    return None
+        raise PluginError(f"{name}:{error.lineno}: SyntaxError: {error.msg}") from None
 
 
 def _mark_stale(site: Path, reason: str) -> None:

@@ -10,7 +10,7 @@ from filelock import FileLock
 INCOMING = ".incoming"
 
 
-def publish(draft: Path, folder: Path) -> None:
+def replace_site(draft: Path, folder: Path) -> None:
     """Move the draft beside the old files, rename over them, then delete what is stale. Hidden files stay."""
     folder = folder.resolve()
     lock = Path(tempfile.gettempdir(), f"dr-lessons-{hashlib.sha256(bytes(folder)).hexdigest()[:16]}.lock")

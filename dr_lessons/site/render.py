@@ -9,9 +9,9 @@ from html import escape
 from math_core import LatexError
 
 from dr_lessons.gate.blocks import Block
-from dr_lessons.gate.faults import Edit
+from dr_lessons.gate.faults import Edit, line_at
 from dr_lessons.gate.fences import Fence, without_marks
-from dr_lessons.gate.verify import Checked, describe
+from dr_lessons.gate.verify import Checked, spell_out
 from dr_lessons.show.exhibits import Listing, Picture
 from dr_lessons.site import html
 from dr_lessons.site.equations import mathml
@@ -110,7 +110,7 @@ def _block(checked: Checked, block: Block, rendered: Rendered, beside: str) -> s
             output += html.code(without_marks(part.code), part.path)
         else:
             output += html.printed(part)
-    last_line = checked.page.text.count("\n", 0, block.end) + 1
+    last_line = line_at(checked.page.text, block.end)
     output += html.faults(fault for fault in checked.faults if block.code.line <= fault.line <= last_line)
 
     code = html.code(block.code.body, block.code.options.get("title", ""))
@@ -125,6 +125,6 @@ def _status(checked: Checked, notebook: str) -> str:
     if checked.waiting:
         return html.WAITING
     tally = checked.tally
-    verified = f"Verified when this page was built: {describe(tally)}." if tally.total() else ""
+    verified = f"Verified when this page was built: {spell_out(tally)}." if tally.total() else ""
     download = f' <a href="{escape(notebook)}.ipynb" download>Download the notebook</a>' if notebook else ""
     return f'<p class="dr-status">{verified}{download}</p>' if verified or download else ""

@@ -6,7 +6,8 @@ from base64 import urlsafe_b64encode
 from functools import cache
 from importlib.metadata import distribution
 
-from dr_lessons.site.assets import package_files, zipped
+from dr_lessons.files import package_files
+from dr_lessons.site.assets import zipped
 
 #: Stands for the wheel's address in a page's commands.
 PLACEHOLDER = "WHEEL_ADDRESS"
@@ -32,13 +33,13 @@ def wheel() -> bytes:
     """The code and the data. The pages stay out, and with them the hidden answers and the pins."""
     installed = distribution("dr-lessons")
     info = f"dr_lessons-{installed.version}.dist-info"
-    contents = package_files("**/*") | {
+    contents = package_files() | {
         f"{info}/METADATA": _metadata().encode(),
         f"{info}/WHEEL": _WHEEL.encode(),
         f"{info}/entry_points.txt": (installed.read_text("entry_points.txt") or "").encode(),
     }
     record = "".join(f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in contents.items())
-    return zipped(contents | {f"{info}/RECORD": f"{record}{info}/RECORD,,\n".encode()})
+    return zipped(*contents.items(), (f"{info}/RECORD", f"{record}{info}/RECORD,,\n".encode()))
 
 
 def _metadata() -> str:

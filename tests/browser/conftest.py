@@ -5,7 +5,6 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import sample, tools
 from tests.browser.serving import CHROMIUM, open_tab, served
-from tests.sites import Site
 
 expect.set_options(timeout=30_000)
 
@@ -28,13 +27,9 @@ def course_url(browser, built_course):
 
 
 @pytest.fixture(scope="session")
-def sample_site(tmp_path_factory):
+def sample_site(made_once):
     """A small site with one of everything, built without knowing its address."""
-    site = Site(tmp_path_factory.mktemp("sample"))
-    sample.write(site)
-    result = site.build("--strict", SITE_URL="", PYODIDE_URL="/pyodide/")
-    assert result.returncode == 0, result.stdout
-    return site.output
+    return made_once("sample", sample.build)
 
 
 @pytest.fixture(scope="module")

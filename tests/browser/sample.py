@@ -2,7 +2,7 @@
 
 from textwrap import indent
 
-from tests.sites import block
+from tests.sites import Site, block
 
 LESSON = "lessons/sample/"
 STARTER, SOLUTION = "def double(x):\n    return x", "def double(x):\n    return 2 * x"
@@ -49,7 +49,8 @@ def _exercise(starter, check, solution):
     return "!!! exercise\n\n" + indent(parts + "??? solution\n\n" + indent(folded, "    "), "    ")
 
 
-def write(site):
+def build(folder):
+    site = Site(folder)
     lesson = [
         "# Sample\n\n## One unit\n\nWe divide each column by its spread before whitening.\n\n",
         block(f"n_neighbors = 1\nprint({SENTENCE!r})\nprint({_COLUMNS!r})", f"{SENTENCE}\n{_COLUMNS}"),
@@ -67,3 +68,6 @@ def write(site):
     site.write("rare.md", "# A symbol that the font lacks\n\n$\\aleph$\n")
     result = site.command("accept", path)
     assert result.returncode == 0, result.stdout
+    result = site.build("--strict", SITE_URL="", PYODIDE_URL="/pyodide/")
+    assert result.returncode == 0, result.stdout
+    return site.output

@@ -106,6 +106,7 @@ FAULTY = {
     "windows": ("\ufeff" + DRIFT.replace("\n", "\r\n"), "6: a printed value drifted"),
     "index": ("`#!num 2.4 = @a-source.x`", "1: `@a-source.x` drifted, documented 2.4, live 2.5"),
     "quoted-field": ("`#!num 2.4 = @a-source.leads[1].low`", "1: `@a-source.leads[1].low` drifted"),
+    "quoted-range": ("`#!claim a tie = 0 in @a-source.leads[1]`", "1: a claim is false"),
     "bad-quote": ("`#!num 2.4 = @a-source.y`", "1: `@a-source.y` failed: a-source.md has no number"),
     "bad-solution": (
         exercise("y = 0", "assert y == 1, 'hint'", "y = 2"),

@@ -13,7 +13,7 @@ from importlib.metadata import packages_distributions
 
 import pytest
 
-from dr_lessons.site import assets
+from dr_lessons import files
 from dr_lessons.site.wheel import wheel
 from tests.browser.serving import served
 from tests.sites import ROOT, Site, block
@@ -51,10 +51,11 @@ def test_the_wheel_requires_all_that_is_imported_outside_the_site_builder():
 
 
 def test_an_installed_package_leaves_its_course_out_of_the_wheel(tmp_path, monkeypatch):
+    package = tmp_path / "dr_lessons"
     for name in ["pca.py", "py.typed", "course/docs/pca.answers.toml", "__pycache__/pca.pyc", ".pca.py.swp"]:
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).touch()
-    monkeypatch.setattr(assets, "PACKAGE", tmp_path)
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).touch()
+    monkeypatch.setattr(files, "PACKAGE", package)
     names = zipfile.ZipFile(io.BytesIO(wheel())).namelist()
     assert [name for name in names if "dist-info" not in name] == ["dr_lessons/pca.py", "dr_lessons/py.typed"]
 

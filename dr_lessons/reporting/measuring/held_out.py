@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dr_lessons._core.blocks import row_blocks
 from dr_lessons.measures.distances import distance_preservation
-from dr_lessons.measures.neighbors import nearest_neighbors
+from dr_lessons.measures.neighbors import nearest_neighbors, overlap
 from dr_lessons.measures.repeats import repeat
 from dr_lessons.methods.pca import PCAFit
 from dr_lessons.reporting.measuring.scalings import fit_both
@@ -133,8 +134,7 @@ def _errors(bases: list[np.ndarray], rows: np.ndarray, known: np.ndarray, ks: li
 
 def _blocks(rows: np.ndarray) -> list[np.ndarray]:
     """Parts that fit the processor's cache."""
-    size = max(50_000 // rows.shape[1], 100)
-    return [rows[start : start + size] for start in range(0, len(rows), size)]
+    return [rows[part] for part in row_blocks(*rows.shape, cells=50_000, at_least=100)]
 
 
 def _distances(rows: np.ndarray, rebuilt: np.ndarray, known: np.ndarray) -> float:
@@ -158,6 +158,6 @@ def _geometry(directions: np.ndarray, random: np.ndarray, rows: np.ndarray, ks: 
     for k in ks:
         distances = distance_preservation(before, scores[:, :k])
         kept = (nearest_neighbors(after[:, :k], neighbors) for after in (scores, random_scores))
-        recalls = [(near[:, :, None] == after[:, None]).sum() / near.size for after in kept]
+        recalls = [overlap(near, after) for after in kept]
         measures.append([distances.mean_ratio, distances.preserved, *recalls])
     return np.transpose(measures)

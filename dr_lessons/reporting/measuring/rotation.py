@@ -3,6 +3,7 @@
 import numpy as np
 
 from dr_lessons.methods.pca import PCAFit
+from dr_lessons.methods.svd import signs
 
 MOST_ROTATED = 40
 
@@ -20,4 +21,4 @@ def rotated_loadings(pca: PCAFit, k: int) -> np.ndarray:
             break
         reached = values.sum()
     rows = rotated.T[np.argsort(-(rotated**2).sum(axis=0), kind="stable")] * np.sqrt(pca.variances[0])
-    return rows * np.sign(rows[np.arange(k), np.abs(rows).argmax(axis=1)])[:, None]
+    return rows * signs(rows)[:, None]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from dr_lessons.methods.choosing import parallel_analysis
+from dr_lessons.methods.choosing import parallel_analysis, passes_in_a_row, variance_shares
 from dr_lessons.methods.scaling import fit_scaling
 from dr_lessons.reporting.measuring.views import View, independent_views
 from dr_lessons.reporting.preparing.table import Table
@@ -73,7 +73,7 @@ def _test(view: View, seed: int) -> Shuffling:
         k = reach if counts else max(first_k, last_clean_break(shares, reach))
     else:  # With few rows for each column, repeating the test on what is left would never stop.
         shares, limits = _first_round(Z, owner, np.random.default_rng(seed))
-        first_k = int(np.cumprod(shares > limits).sum())
+        first_k = passes_in_a_row(shares > limits)
         k = first_k and max(first_k, last_clean_break(shares, min(len(Z) // 4, (owner[-1] + 1) // 2)))
     sharp = bool(k and (sharp or last_clean_break(shares, k) == k))
     return Shuffling(len(Z), int(k), first_k, shares.tolist(), limits.tolist(), name, sharp)
@@ -81,8 +81,8 @@ def _test(view: View, seed: int) -> Shuffling:
 
 def _first_round(Z: np.ndarray, owner: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The shares, and the limits that they must clear."""
-    shares = _shares(Z)
-    limits = MARGIN * np.max([_shares(fake) for fake in _shuffled(Z, owner, rng)], axis=0)
+    shares = variance_shares(Z)
+    limits = MARGIN * np.max([variance_shares(fake) for fake in _shuffled(Z, owner, rng)], axis=0)
     real = shares > 1e-12
     return shares[real], limits[real]
 
@@ -99,11 +99,6 @@ def _draws(Z: np.ndarray) -> int:
     return 30 if Z.size < 100_000 else 10
 
 
-def _shares(Z: np.ndarray) -> np.ndarray:
-    variances = np.linalg.eigvalsh(Z.T @ Z if len(Z) > Z.shape[1] else Z @ Z.T)[::-1].clip(0)
-    return variances / (variances.sum() or 1)
-
-
 def _ranks_tied(view: View, rng: np.random.Generator) -> bool:
     """Whether the ranks have a first component, or one pair of columns, that shuffling does not reach."""
     _, Z, owner = view
@@ -112,8 +107,8 @@ def _ranks_tied(view: View, rng: np.random.Generator) -> bool:
 
     def strongest(rows: np.ndarray) -> list[float]:
         if len(owner) > _MOST_COLUMNS_PAIRED:
-            return [_shares(rows)[0]]
-        return [_shares(rows)[0], np.abs(rows.T @ rows)[owner[:, None] < owner].max()]
+            return [variance_shares(rows)[0]]
+        return [variance_shares(rows)[0], np.abs(rows.T @ rows)[owner[:, None] < owner].max()]
 
     chance = np.max([strongest(fake) for fake in _shuffled(ranks, owner, rng)], axis=0)
     return bool((strongest(ranks) > MARGIN * chance).any())

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dr_lessons._core.words import counted
+from dr_lessons._core.words import counted, listed
 from dr_lessons.reporting.limits import MIN_ROWS, TableError
 from dr_lessons.reporting.measuring.splits import distinct
 from dr_lessons.reporting.preparing.table import Label, sample
-from dr_lessons.reporting.wording import listed, quoted
+from dr_lessons.reporting.wording import quoted
 
 MIN_CLASS_ROWS = 4
 _MOST_ROWS, _MOST_CELLS = 10_000, 3_000_000

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from dr_lessons.methods.pca import PCAFit
-from dr_lessons.reporting.preparing.preparation import Preparation, widths
+from dr_lessons.reporting.preparing.preparation import Preparation, owners
+from dr_lessons.reporting.preparing.table import prepared_names
 
 _MOST_COLUMNS_COMPARED = 2_000
 
@@ -28,7 +29,7 @@ class Correlation:
 
 def dependencies(scaled_fit: PCAFit, preparation: Preparation, distinct_rows: int) -> list[Dependency]:
     """Group the columns that depend on each other. With too few rows all would, so none are given."""
-    columns, owner = preparation.columns, _owners(preparation)
+    columns, owner = preparation.columns, owners(preparation.columns)
     categories = [j for j, column in enumerate(columns) if column.levels]
     if not scaled_fit.rank < len(owner) - len(categories) < distinct_rows:
         return []
@@ -40,7 +41,7 @@ def dependencies(scaled_fit: PCAFit, preparation: Preparation, distinct_rows: in
         own = preparation.spread * (owner == j)
         lost -= np.outer(own, own)
     n_groups, group = connected_components(np.abs(lost) > 1e-7, directed=False)
-    names = [name for column in columns for name in column.names]
+    names = prepared_names(columns)
     members = (np.flatnonzero(group == g) for g in range(n_groups))
     found = [Dependency([names[j] for j in js], round(lost[js, js].sum())) for js in members if len(js) > 1]
     return [tie for tie in found if tie.redundant > 0]
@@ -48,7 +49,7 @@ def dependencies(scaled_fit: PCAFit, preparation: Preparation, distinct_rows: in
 
 def correlations(scaled_fit: PCAFit, preparation: Preparation) -> list[Correlation]:
     """The five most strongly correlated pairs of columns, but for the indicators of one category."""
-    names, owner = [name for column in preparation.columns for name in column.names], _owners(preparation)
+    names, owner = prepared_names(preparation.columns), owners(preparation.columns)
     if len(names) > _MOST_COLUMNS_COMPARED:
         return []
     first, second = np.nonzero(owner[:, None] < owner)
@@ -57,7 +58,3 @@ def correlations(scaled_fit: PCAFit, preparation: Preparation) -> list[Correlati
     r = covariance[first, second] / deviations[first] / deviations[second]
     strongest = np.argsort(-np.abs(r).round(9), kind="stable")[:5]
     return [Correlation([names[first[i]], names[second[i]]], float(r[i])) for i in strongest]
-
-
-def _owners(preparation: Preparation) -> np.ndarray:
-    return np.arange(len(preparation.columns)).repeat(widths(preparation.columns))

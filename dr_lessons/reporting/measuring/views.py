@@ -12,7 +12,7 @@ import pandas as pd
 
 from dr_lessons.methods.scaling import fit_scaling
 from dr_lessons.reporting.measuring.splits import distinct, duplicate_groups
-from dr_lessons.reporting.preparing.preparation import learn_scaling, widths
+from dr_lessons.reporting.preparing.preparation import learn_scaling, owners
 from dr_lessons.reporting.preparing.table import Table, sample, spaced
 
 ROWS, MEANS, CHANGES = "rows", "group means", "changes"
@@ -67,7 +67,7 @@ def _scaled(table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     X = table.X[rows]
     order = np.lexsort(pd.DataFrame(X[:100]).rank().to_numpy())
     X, columns = X[:, order], [columns[j] for j in order]
-    return learn_scaling(X, columns).transform(X), np.arange(len(columns)).repeat(widths(columns))
+    return learn_scaling(X, columns).transform(X), owners(columns)
 
 
 def _evened(rows: np.ndarray) -> np.ndarray:

@@ -11,21 +11,22 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dr_lessons._core.words import listed
 from dr_lessons.reporting.limits import MAX_LEVELS, TableError
 from dr_lessons.reporting.reading import Sheet, is_text
-from dr_lessons.reporting.wording import listed, quoted
+from dr_lessons.reporting.wording import quoted
 
-LARGEST = 1e100
+LARGEST_CELL = 1e100
 
 
-def matches(wanted: str, names: Collection[str]) -> list[str]:
+def columns_named(wanted: str, names: Collection[str]) -> list[str]:
     """The column called `wanted`, or else those that differ in letter case, spaces and underscores alone."""
     return [wanted] if wanted in names else [name for name in names if _key(name) == _key(wanted)]
 
 
 def find(wanted: str, names: Collection[str], purpose: str) -> str:
     """The one column that `wanted` means."""
-    if len(found := matches(wanted, names)) == 1:
+    if len(found := columns_named(wanted, names)) == 1:
         return found[0]
     close = found or difflib.get_close_matches(wanted, names)
     advice = f"Did you mean {' or '.join(map(quoted, close))}?"
@@ -46,9 +47,9 @@ def read_numbers(sheet: Sheet, name: str, out: np.ndarray | None = None) -> np.n
     parts = [chunk.to_numpy(zero_copy_only=False) for chunk in cells.cast(pa.float64(), safe=False).chunks]
     values = np.concatenate(parts, out=out)
     values += 0.0  # This turns -0 into 0.
-    if np.fmax.reduce(values) > LARGEST or np.fmin.reduce(values) < -LARGEST:
-        huge = int(np.argmax(np.abs(values) > LARGEST))
-        raise cell_error(sheet.lines[huge], name, values[huge], f"is beyond the limit of {LARGEST:.0e}.")
+    if np.fmax.reduce(values) > LARGEST_CELL or np.fmin.reduce(values) < -LARGEST_CELL:
+        huge = int(np.argmax(np.abs(values) > LARGEST_CELL))
+        raise bad_cell(sheet.lines[huge], name, values[huge], f"is beyond the limit of {LARGEST_CELL:.0e}.")
     return values
 
 
@@ -76,14 +77,14 @@ def as_key(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return cells
 
 
-def cell_error(line: int, name: str, cell: float | str, problem: str) -> TableError:
+def bad_cell(line: int, name: str, cell: float | str, problem: str) -> TableError:
     """An error that points at one cell."""
     return TableError(f"Row {line}, column {quoted(name)}: {quoted(str(cell).removesuffix('.0'))} {problem}")
 
 
 def _not_numbers(sheet: Sheet, name: str) -> str:
     place = pc.index(sheet.columns[name].is_valid(), True).as_py()
-    return str(cell_error(sheet.lines[place], name, str(sheet.columns[name][place]), "is not a number."))
+    return str(bad_cell(sheet.lines[place], name, str(sheet.columns[name][place]), "is not a number."))
 
 
 def _key(name: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dr_lessons._core.words import counted
+from dr_lessons._core.words import counted, listed
 from dr_lessons.reporting.limits import MIN_ROWS, TableError
 from dr_lessons.reporting.options import Options
 from dr_lessons.reporting.preparing import columns
@@ -17,7 +17,6 @@ from dr_lessons.reporting.preparing.orientation import drop_before_turning, tran
 from dr_lessons.reporting.preparing.summaries import summary_rows
 from dr_lessons.reporting.preparing.table import Table, spaced
 from dr_lessons.reporting.reading import Sheet
-from dr_lessons.reporting.wording import listed
 
 _RESIDUE = 1e-20
 
@@ -54,7 +53,7 @@ def without_summaries(table: Table) -> Table:
         return table
     names = listed([table.row_name(row) for row in rows], 6)
     table.notes.append(f"Left out {counted(len(rows), 'summary row')}, worked out from the others: {names}.")
-    return table.without(rows)
+    return table.without_rows(rows)
 
 
 def _check_rows(rows: int) -> None:

@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from dr_lessons._core.words import counted
+from dr_lessons._core.words import counted, listed
 from dr_lessons.reporting.options import NONE, numbers_among
 from dr_lessons.reporting.preparing.table import Column
-from dr_lessons.reporting.wording import listed, quoted
+from dr_lessons.reporting.wording import quoted
 
 _NINES = re.compile(r"9+[78]?")
 _MOST_CODES = 3  # on one side of a column, as 97, 98 and 99 are

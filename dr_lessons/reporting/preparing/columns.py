@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dr_lessons._core.words import counted
+from dr_lessons._core.words import counted, listed
 from dr_lessons.reporting import limits
 from dr_lessons.reporting.limits import TableError
 from dr_lessons.reporting.options import ALL, NONE, Options
@@ -22,7 +22,7 @@ from dr_lessons.reporting.preparing.cells import (
 from dr_lessons.reporting.preparing.table import EMPTY_LEVEL, Column, Table
 from dr_lessons.reporting.reading import Sheet
 from dr_lessons.reporting.reading.remarks import separator_advice
-from dr_lessons.reporting.wording import listed, quoted
+from dr_lessons.reporting.wording import quoted
 
 LABEL, DROPPED, GROUP, TIME = "the label", "dropped on request", "names the groups", "gives the time"
 _NUMBERS, _ENCODED = "numbers", "encoded"

@@ -7,7 +7,7 @@ import numpy as np
 
 from dr_lessons.reporting.limits import TableError
 from dr_lessons.reporting.options import ALL
-from dr_lessons.reporting.preparing.cells import cell_error, find
+from dr_lessons.reporting.preparing.cells import bad_cell, find
 from dr_lessons.reporting.preparing.table import Column, Table, spaced
 from dr_lessons.reporting.wording import quoted
 
@@ -37,7 +37,7 @@ def take_logs(cells: np.ndarray, column: Column, lines: np.ndarray) -> None:
     if column.log_shift is None:
         return
     if (low := cells + column.log_shift <= 0).any():
-        raise cell_error(lines[low.argmax()], column.name, cells[low.argmax()], "has no logarithm.")
+        raise bad_cell(lines[low.argmax()], column.name, cells[low.argmax()], "has no logarithm.")
     np.log(cells + column.log_shift, out=cells)
 
 

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dr_lessons._core.words import counted
+from dr_lessons._core.words import counted, listed
 from dr_lessons.reporting.limits import TableError, check_size
-from dr_lessons.reporting.preparing.cells import as_key, matches, read_levels, read_numbers
+from dr_lessons.reporting.preparing.cells import as_key, columns_named, read_levels, read_numbers
 from dr_lessons.reporting.preparing.choosing import without_summaries
 from dr_lessons.reporting.preparing.codes import blank_new_codes
 from dr_lessons.reporting.preparing.logs import take_logs
 from dr_lessons.reporting.preparing.preparation import widths
 from dr_lessons.reporting.preparing.table import EMPTY_LEVEL, Column, Table
 from dr_lessons.reporting.reading import Sheet
-from dr_lessons.reporting.wording import listed, quoted
+from dr_lessons.reporting.wording import quoted
 
 
 def match_table(sheet: Sheet, columns: list[Column], keys: Sequence[str], missing: Sequence[str]) -> Table:
     """The sheet's cells under `columns`, whatever its own order, with those of `keys` that it has."""
-    found = [matches(column.name, sheet.columns) for column in columns]
+    found = [columns_named(column.name, sheet.columns) for column in columns]
     if absent := [quoted(columns[j].name) for j, names in enumerate(found) if len(names) != 1]:
         raise TableError(f"The table lacks {counted(len(absent), 'column')} of the fit: {listed(absent)}.")
     if not (rows := len(sheet.lines)):
@@ -26,7 +26,9 @@ def match_table(sheet: Sheet, columns: list[Column], keys: Sequence[str], missin
     check_size(rows, sum(widths(columns)))
     table = Table(np.empty((rows, len(columns)), order="F"), columns, np.arange(rows), sheet.lines)
     table.notes += sheet.notes
-    table.keys = {name: as_key(sheet.columns[name]) for key in keys for name in matches(key, sheet.columns)}
+    table.keys = {
+        name: as_key(sheet.columns[name]) for key in keys for name in columns_named(key, sheet.columns)
+    }
     for cells, column, (name,) in zip(table.X.T, columns, found, strict=True):
         if column.levels:
             cells[:] = _positions(sheet, name, column.levels, missing, table.notes)

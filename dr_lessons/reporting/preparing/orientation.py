@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from dr_lessons._core.words import listed
 from dr_lessons.reporting.limits import TableError, check_size
 from dr_lessons.reporting.preparing import roles
-from dr_lessons.reporting.preparing.cells import is_numeric, matches, read_numbers
+from dr_lessons.reporting.preparing.cells import columns_named, is_numeric, read_numbers
 from dr_lessons.reporting.preparing.table import Table, spaced
 from dr_lessons.reporting.reading import Sheet, is_text
-from dr_lessons.reporting.wording import listed, quoted
+from dr_lessons.reporting.wording import quoted
 
 SAMPLE = "sample"
 
@@ -36,7 +37,7 @@ def transposed(sheet: Sheet) -> Sheet:
 
 def drop_before_turning(sheet: Sheet, names: Sequence[str]) -> tuple[str, ...]:
     """Remove those of `names` that are columns as the file stands, and give the rest."""
-    found = {name: matches(name, sheet.columns) for name in names}
+    found = {name: columns_named(name, sheet.columns) for name in names}
     for column in {columns[0] for columns in found.values() if len(columns) == 1}:
         del sheet.columns[column]
     return tuple(name for name, columns in found.items() if len(columns) != 1)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dr_lessons.methods.filling import fill_with_means
 from dr_lessons.methods.scaling import fit_scaling
 from dr_lessons.reporting.preparing.filling import Filler, learn_filler
 from dr_lessons.reporting.preparing.table import Column
@@ -54,7 +55,7 @@ def learn_scaling(X: np.ndarray, columns: list[Column]) -> Preparation:
     known: np.ndarray | int = len(cells)
     if np.isnan(cells.sum()):
         known = np.count_nonzero(~np.isnan(cells), axis=0).clip(1)
-        cells = np.where(np.isnan(cells), np.nansum(cells, axis=0) / known, cells)
+        cells = fill_with_means(cells, np.nansum(cells, axis=0) / known)
     scaling = fit_scaling(cells)
     spread = scaling.std * np.sqrt(len(cells) / known)
     is_indicator = np.array([bool(column.levels) for column in columns]).repeat(widths(columns))
@@ -73,6 +74,11 @@ def learn_preparation(X: np.ndarray, columns: list[Column], *, always_fill: bool
 def widths(columns: list[Column]) -> list[int]:
     """How many prepared columns each column gives."""
     return [len(column.levels) if column.levels else 1 for column in columns]
+
+
+def owners(columns: list[Column]) -> np.ndarray:
+    """For each prepared column, the position of the column that it comes from."""
+    return np.arange(len(columns)).repeat(widths(columns))
 
 
 def _expand(X: np.ndarray, columns: list[Column], seen: np.ndarray | None = None) -> np.ndarray:

@@ -25,10 +25,13 @@ class Column:
     span: list[float] | None = None
     log_shift: float | None = None
 
-    @property
-    def names(self) -> list[str]:
-        """Its columns in the prepared matrix: itself, or an indicator for each level."""
-        return [f"{self.name}={level}" for level in self.levels] if self.levels else [self.name]
+
+def prepared_names(columns: list[Column]) -> list[str]:
+    """The columns of the prepared matrix: each number, and an indicator for each level of a category."""
+    names = []
+    for column in columns:
+        names += [f"{column.name}={level}" for level in column.levels] if column.levels else [column.name]
+    return names
 
 
 @dataclass(frozen=True)
@@ -83,15 +86,14 @@ class Table:
 
     @property
     def names(self) -> list[str]:
-        """The columns of the prepared matrix."""
-        return [name for column in self.columns for name in column.names]
+        return prepared_names(self.columns)
 
     @property
     def numeric(self) -> list[int]:
         """The positions of the columns that are not categories."""
         return [j for j, column in enumerate(self.columns) if not column.levels]
 
-    def without(self, rows: np.ndarray) -> "Table":
+    def without_rows(self, rows: np.ndarray) -> "Table":
         """A copy that lacks these rows."""
         keep = np.ones(len(self.X), dtype=bool)
         keep[rows] = False

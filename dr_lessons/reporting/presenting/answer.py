@@ -2,12 +2,12 @@
 
 import shlex
 
-from dr_lessons._core.words import counted
+from dr_lessons._core.words import counted, listed
 from dr_lessons.reporting.deciding import Decision
 from dr_lessons.reporting.measuring.findings import Findings
 from dr_lessons.reporting.preparing.orientation import layout_question
 from dr_lessons.reporting.verdict import SCORE_TOLERANCE, error_left
-from dr_lessons.reporting.wording import listed, percent, quoted
+from dr_lessons.reporting.wording import percent, quoted
 
 _HEADLINES = {
     "noise": "Do not reduce this table: its {kind}columns show no more shared structure than {chance}.",

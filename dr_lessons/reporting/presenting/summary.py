@@ -2,14 +2,14 @@
 
 import textwrap
 
-from dr_lessons._core.words import counted
-from dr_lessons.reporting.presenting.outcome import Outcome
-from dr_lessons.reporting.wording import listed, printable, quoted
+from dr_lessons._core.words import counted, listed
+from dr_lessons.reporting.presenting.conclusion import Conclusion
+from dr_lessons.reporting.wording import printable, quoted
 
 _MARGIN, _MOST_LINES, _NARROW = 13, 12, 60
 
 
-def summarize(report: Outcome, width: int) -> str:
+def to_text(report: Conclusion, width: int) -> str:
     """The answer, then what was read and the main figures."""
     at, errors = report.errors.ks.index(report.k), report.errors
     shares = ", ".join(f"{share:.4f}" for share in report.shares[:6]) + (", ..." if report.rank > 6 else "")
@@ -43,14 +43,14 @@ def summarize(report: Outcome, width: int) -> str:
     return "\n".join(lines)
 
 
-def hints(report: Outcome) -> list[str]:
+def hints(report: Conclusion) -> list[str]:
     """One sentence for each column that stays in despite a doubt."""
     return [
         f"{quoted(name)} {doubt}. It stays in; --drop leaves it out." for name, doubt in report.hints.items()
     ]
 
 
-def notes(report: Outcome) -> list[str]:
+def notes(report: Conclusion) -> list[str]:
     """What was done to the rows and cells."""
     sentences = list(report.notes)
     if categories := [column.name for column in report.table.columns if column.levels]:
@@ -78,7 +78,7 @@ def notes(report: Outcome) -> list[str]:
     return sentences
 
 
-def _left_out(report: Outcome) -> list[str]:
+def _left_out(report: Conclusion) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for name, reason in report.columns_skipped.items():
         by_reason.setdefault(reason, []).append(name)
@@ -86,7 +86,7 @@ def _left_out(report: Outcome) -> list[str]:
 
 
 def _wrap(text: str, width: int, title: str = "") -> str:
-    indent = " " * (len(title) + 2 * bool(title))
+    indent = " " * (len(title) + 2) if title else ""
     return textwrap.fill(
         printable(text), width, initial_indent=title, subsequent_indent=indent, break_on_hyphens=False
     )

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dr_lessons._core.words import counted
+from dr_lessons._core.words import counted, listed, noun
 from dr_lessons.reporting.limits import SEPARATORS, TableError
 from dr_lessons.reporting.reading.frames import as_text
 from dr_lessons.reporting.reading.header import Header, is_wordy
 from dr_lessons.reporting.reading.numerals import is_missing, looks_numeric, matches
 from dr_lessons.reporting.reading.sheet import Sheet, is_text
-from dr_lessons.reporting.wording import listed, quoted
+from dr_lessons.reporting.wording import quoted
 
 _MOST_BELOW = 10  # More rows than this below the table may be a part of it.
 _MOST_GAPS = 100
@@ -50,7 +50,7 @@ def drop_remarks(sheet: Sheet, header: Header, ragged: dict[int, Ragged]) -> Non
         ("below the table", lines[end:].tolist()),
     ):
         if left_out:
-            rows = f"row{'s' if len(left_out) > 1 else ''} {listed(list(map(str, left_out)))}"
+            rows = f"{noun(len(left_out), 'row')} {listed(list(map(str, left_out)))}"
             sheet.notes.append(f"Left out {rows}, {what}: {body.quote(left_out[0])}.")
     sheet.drop_rows(np.isin(sheet.lines, comments) | (sheet.lines > lines[end - 1]))
 

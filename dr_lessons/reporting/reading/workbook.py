@@ -11,14 +11,15 @@ from typing import Any, BinaryIO
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from dr_lessons._core.words import listed
 from dr_lessons.reporting.limits import TableError, check_size
 from dr_lessons.reporting.reading.frames import as_text, from_objects
 from dr_lessons.reporting.reading.header import find_header, head_rows
 from dr_lessons.reporting.reading.remarks import drop_remarks
 from dr_lessons.reporting.reading.sheet import Sheet, make_sheet
-from dr_lessons.reporting.wording import listed, quoted
+from dr_lessons.reporting.wording import quoted
 
-Rows = dict[int, Sequence[Any]]
+RowsByLine = dict[int, Sequence[Any]]
 _EMPTY = ("", None)
 
 
@@ -79,7 +80,7 @@ def _streamed(file: BinaryIO, names: list[str]) -> Iterator[Iterable[Sequence[An
             yield book[name].values
 
 
-def _filled_rows(rows: Iterable[Sequence[Any]]) -> Rows:
+def _filled_rows(rows: Iterable[Sequence[Any]]) -> RowsByLine:
     return {line: row for line, row in enumerate(rows, 1) if row and _filled(row)}
 
 
@@ -87,11 +88,11 @@ def _filled(row: Sequence[Any]) -> int:
     return len(row) - sum(map(row.count, _EMPTY))
 
 
-def _size(rows: Rows) -> int:
+def _size(rows: RowsByLine) -> int:
     return sum(map(_filled, rows.values()))
 
 
-def _make_sheet(rows: Rows) -> Sheet:
+def _make_sheet(rows: RowsByLine) -> Sheet:
     used = sorted({j for row in rows.values() for j, cell in enumerate(row) if cell not in _EMPTY})
     check_size(len(rows), len(used))
     rows = {line: [row[j] if j < len(row) else None for j in used] for line, row in rows.items()}

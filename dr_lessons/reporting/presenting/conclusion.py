@@ -20,7 +20,7 @@ class WithLogs:
 
 
 @dataclass(frozen=True, repr=False)
-class Outcome(Findings):
+class Conclusion(Findings):
     """`all_rows` is the table with the `far_rows` that the measures leave out, which still get scores."""
 
     verdict: str
@@ -32,8 +32,8 @@ class Outcome(Findings):
     all_rows: Table = field(compare=False)
 
 
-def outcome_fields(decision: Decision, source: str) -> dict[str, Any]:
-    """The fields of an `Outcome`."""
+def conclusion_fields(decision: Decision, source: str) -> dict[str, Any]:
+    """The fields of a `Conclusion`."""
     table, logged = (decision.with_them or decision).findings.table, decision.with_logs
     return vars(decision.findings) | {
         "verdict": decision.verdict,
