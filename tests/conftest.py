@@ -1,3 +1,4 @@
+import gc
 import os
 import pickle
 import signal
@@ -15,6 +16,8 @@ from tests.whole_course import build
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # The test processes fill the cores. A test of threads asks for `two_threads`.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # an idle thread sleeps, and does not spin
+gc.set_threshold(100_000)  # each full collection walks through every library that the tests have loaded
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

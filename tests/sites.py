@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -19,6 +20,7 @@ from dr_lessons.gate.course import Course, faults_of
 
 ROOT = Path(__file__).resolve().parent.parent
 CONFIG = (ROOT / "mkdocs.yml").read_text().split("\nnav:")[0]
+WITHOUT_DOCSTRINGS = re.sub(r"  - mkdocstrings:\n(    .*\n)*", "", CONFIG)  # that plugin is slow to load
 LAB_HEADER = """---
 jupyter:
   kernelspec:
@@ -48,9 +50,9 @@ class Site:
         self.docs.mkdir(parents=True)
         self.configure()
 
-    def configure(self, time_limit=120):
+    def configure(self, time_limit=120, config=WITHOUT_DOCSTRINGS):
         settings = f"- dr-lessons:\n      time_limit: {time_limit}"
-        (self.root / "mkdocs.yml").write_text(CONFIG.replace("- dr-lessons:", settings))
+        (self.root / "mkdocs.yml").write_text(config.replace("- dr-lessons:", settings))
 
     def write(self, name, text):
         path = self.docs / name

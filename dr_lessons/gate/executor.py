@@ -1,4 +1,4 @@
-"""The one function that runs a page: in a fresh process, in an empty folder, against a time limit."""
+"""The one function that runs a page: in a process of its own, in an empty folder, against a time limit."""
 
 import os
 import pickle

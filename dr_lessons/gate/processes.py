@@ -80,7 +80,8 @@ def installed_versions() -> tuple[str, ...]:
 def _libraries(page: Page) -> tuple[str, ...]:
     if page.notebook:  # its code runs in a kernel, which starts by itself
         return "numpy", "mkdocs_jupyter.convert"
-    code = "\n".join(step.code for step in page.steps)
+    # A library that is imported after a change to the environment must see that change.
+    code = "\n".join(step.code for step in page.steps).partition("environ")[0]
     return (
         "numpy",
         "markdown_exec",

@@ -103,7 +103,8 @@ def test_a_page_is_light_typeset_self_contained_and_accessible(
     scope = "html" if path in AUDITED_WHOLE else "article"
     assert audits.inaccessible(tab, scope, known_looks) == []
     switch(tab, LAPTOP, "default")
-    assert (audits.inaccessible if scope == "html" else audits.hard_to_see)(tab, scope, known_looks) == []
+    audit = audits.inaccessible if path in AUDITED_WHOLE else audits.hard_to_see
+    assert audit(tab, scope, known_looks) == []
 
 
 @pytest.fixture(scope="module")

@@ -27,6 +27,11 @@ def test_a_page_has_only_the_slow_libraries_that_it_names_and_has_them_untouched
     assert in_turn(drawing + changing, drawing + changing, plain) == []
 
 
+def test_a_library_sees_what_the_page_put_in_the_environment_before_importing_it(in_turn):
+    setting = "import os\nos.environ['MPLBACKEND'] = 'pdf'\n"
+    assert in_turn(setting + "import matplotlib\nassert matplotlib.get_backend() == 'pdf'") == []
+
+
 def test_a_pages_own_programs_cannot_read_or_answer_for_the_launcher(in_turn):
     program = "import sys; assert sys.stdin.read() == ''; print('noise')"
     code = f"import subprocess, sys\nsubprocess.check_call([sys.executable, '-c', {program!r}], timeout=30);"

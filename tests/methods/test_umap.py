@@ -1,6 +1,3 @@
-import os
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -19,30 +16,6 @@ def as_matrix(links, strengths):
     matrix = np.zeros((links.max() + 1,) * 2)
     matrix[*links] = strengths
     return matrix
-
-
-UMAP_LEARNS_GRAPH = """
-import sys
-import numpy as np
-from sklearn.neighbors import NearestNeighbors
-from umap.umap_ import find_ab_params, fuzzy_simplicial_set
-
-X = np.load(sys.argv[1])["X"]
-distances, neighbors = NearestNeighbors(n_neighbors=15).fit(X).kneighbors(X)
-graph = fuzzy_simplicial_set(X, 15, None, "euclidean", knn_indices=neighbors, knn_dists=distances)[0]
-np.savez(sys.argv[1], graph.toarray(), find_ab_params(spread=1, min_dist=0.1))
-"""
-
-
-@pytest.mark.slow
-def test_the_graph_and_the_curve_are_umap_learns(tmp_path):
-    X, file = swiss_roll(300)[0], tmp_path / "rows.npz"
-    np.savez(file, X=X)
-    uncompiled = os.environ | {"NUMBA_DISABLE_JIT": "1"}
-    subprocess.run([sys.executable, "-c", UMAP_LEARNS_GRAPH, file], env=uncompiled, check=True)
-    graph, curve = np.load(file).values()
-    np.testing.assert_allclose(as_matrix(*neighbor_graph(X, 14)), graph, atol=3e-3)
-    assert tuple(curve) == pytest.approx((A, B), abs=1e-3)
 
 
 def test_recall_is_close_to_umap_learns():

@@ -4,7 +4,7 @@ import pytest
 
 from dr_lessons.cli import main
 from dr_lessons.site import commands
-from tests.sites import ROOT, block
+from tests.sites import CONFIG, ROOT, block
 
 
 def test_check_runs_only_the_pages_named_and_builds_nothing(site):
@@ -61,6 +61,7 @@ def test_the_manual_leads_from_an_empty_file_to_a_gated_lesson(site):
 
 
 def test_one_check_names_all_that_a_dropped_lesson_leaves_behind_where_it_stands(site):
+    site.configure(config=CONFIG)
     module = site.own_package() / "extra.py"
     module.write_text('def f():\n    """Do it.\n\n    Taught in [Gone](gone.md).\n    """')
     site.write("api.md", "::: dr_lessons.extra.f\n")
