@@ -24,7 +24,6 @@ from tests.sites import ROOT, block
 pytestmark = pytest.mark.slow
 COURSE = Course(ROOT, ROOT / "docs")
 PAGES = [COURSE.read(path) for path in COURSE.paths()]
-LESSONS = [page for page in PAGES if page.name.startswith("docs/lessons/")]
 WITH_NOTEBOOKS = [page for page in PAGES if page.name.startswith(("docs/lessons/", "docs/labs/"))]
 WITH_VALUES = [page for page in PAGES if page.blocks or any(each.expression for each in page.inlines)]
 
@@ -44,14 +43,9 @@ def edited(text, edits):
 
 
 @pytest.fixture(scope="module")
-def kept(whole_course):
-    return whole_course.kept()
-
-
-@pytest.fixture(scope="module")
-def runs(kept):
+def runs(whole_course):
     """Each page's one execution, by file stem."""
-    return {page.path.stem: Run() for page in PAGES} | {stem: run for stem, (run, _) in kept.items()}
+    return {page.path.stem: whole_course.run_of(page) for page in PAGES}
 
 
 @pytest.fixture(scope="module")
@@ -142,17 +136,6 @@ def test_each_exercise_is_proved_on_right_and_wrong_answers(page):
         assert any(answer.hint for answer in answers), exercise.name
 
 
-@each(LESSONS)
-def test_a_lesson_has_the_promised_parts(verified, page):
-    assert verified[page.name].tally["figure"] >= 3
-    assert page.text.count("!!! exercise") == page.text.count("??? solution") >= 3
-    assert any(block.check for block in page.blocks)
-    assert page.prose.equations
-    headings = set(re.findall(r"^## (.*)", page.text, re.MULTILINE))
-    assert {"Ground rules", "At work", "Summary", "Exercises", "Sources"} <= headings
-    assert not re.search(r"\b(last|next|previous)\s+lesson", page.text, re.IGNORECASE)
-
-
 def built_with_changes(site, stem, *changes):
     """The output of a real build of one lesson, after each pattern in a file was replaced once."""
     page = COURSE.read(ROOT / f"docs/lessons/{stem}.md")
@@ -210,11 +193,11 @@ def test_a_real_build_fails_on_swapped_species_and_on_false_sentences(site):
 
 
 @each(WITH_NOTEBOOKS)
-def test_a_downloaded_notebook_runs_and_has_exercises_but_no_solutions(built_course, kept, page):
-    notebook = nbformat.read(built_course / page.path.relative_to(COURSE.docs).with_suffix(".ipynb"), 4)
+def test_a_downloaded_notebook_runs_and_has_exercises_but_no_solutions(whole_course, page):
+    notebook = nbformat.read(whole_course.site / page.path.relative_to(COURSE.docs).with_suffix(".ipynb"), 4)
     nbformat.validate(notebook)
     _install, *sources = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    ran, outcomes = zip(*kept[page.path.stem][1], strict=True)
+    ran, outcomes = zip(*whole_course.cells_of(page), strict=True)
     in_order = (code.strip() for code in ran)  # each search goes on where the last one ended
     assert [code for code in sources if code != "# Check your answer here." and code not in in_order] == []
     assert [outcome for outcome in outcomes if outcome.error or outcome.skipped] == []

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from importlib.metadata import distributions, version
 from pathlib import Path
 
+from dr_lessons.gate.steps import Run
 from tests.sites import ROOT
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
@@ -23,9 +24,18 @@ class WholeCourse:
     log: str
     files_before: dict
 
-    def kept(self):
-        """By file stem: each page's run, and its notebook's cells with their outcomes."""
-        return {path.name: pickle.loads(path.read_bytes()) for path in (self.folder / "runs").iterdir()}
+    def run_of(self, page):
+        return self._kept(page)[0] if page.steps else Run()
+
+    def cells_of(self, page):
+        """The code that ran in the page's names, each piece with its outcome."""
+        return self._kept(page)[1]
+
+    def moving_figures(self, page):
+        return sum(bool(each.frames) for outcome in self.run_of(page).outcomes for each in outcome.pictures)
+
+    def _kept(self, page):
+        return pickle.loads((self.folder / "runs" / page.path.stem).read_bytes())
 
 
 def install(requirement, folder):

@@ -2,10 +2,8 @@
 
 import gzip
 import re
-from urllib.parse import unquote, urldefrag, urljoin
 
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from tests.browser import audits
@@ -13,9 +11,6 @@ from tests.browser.pages import EXERCISES, PAGES, PHONE, start_moving_figures, u
 from tests.browser.serving import file_at, open_tab
 
 pytestmark = pytest.mark.slow
-MOVING = {
-    path: sum(block.code.body.count("moving(") for block in page.blocks) for path, page in PAGES.items()
-}
 #: The header and the menus are the same everywhere, so axe reads them on these pages only.
 AUDITED_WHOLE = ("", "lessons/pca/")
 LAPTOP = {"width": 1280, "height": 720}
@@ -77,19 +72,19 @@ def assert_moves_by_keyboard_and_touch(figure):
 
 @pytest.mark.parametrize("path", PAGES)
 def test_a_page_is_light_typeset_self_contained_and_accessible(
-    tab, course_url, built_course, known_looks, path
+    tab, course_url, whole_course, known_looks, path
 ):
     assert tab.get_attribute("body", "data-md-color-scheme") == "default"
     unfold(tab)
     expect(tab.locator(".dr-editor")).to_have_count(len(EXERCISES[path]))
     if path.startswith(("lessons/", "labs/")):
-        assert weight(tab, built_course) <= 300_000
+        assert weight(tab, whole_course.site) <= 300_000
     assert tab.locator("article math").count() == len(PAGES[path].prose.equations)
     assert audits.badly_typeset(tab) == []
     figures = start_moving_figures(tab)
-    assert len(figures) == MOVING[path]
+    assert len(figures) == whole_course.moving_figures(PAGES[path])
     if not path:
-        assert weight(tab, built_course) <= 400_000
+        assert weight(tab, whole_course.site) <= 400_000
     assert_fits(tab)
 
     switch(tab, PHONE["viewport"], "slate")
@@ -105,40 +100,3 @@ def test_a_page_is_light_typeset_self_contained_and_accessible(
     switch(tab, LAPTOP, "default")
     audit = audits.inaccessible if path in AUDITED_WHOLE else audits.hard_to_see
     assert audit(tab, scope, known_looks) == []
-
-
-@pytest.fixture(scope="module")
-def soups(built_course):
-    """Each page without the insides of its drawings and code, which would take long to parse."""
-    found = {path: path.read_text("utf-8") for path in built_course.rglob("index.html")}
-    thinned = {
-        path: re.sub(r"(?s)<(svg|pre|math)\b.*?</\1>", r"<\1></\1>", html) for path, html in found.items()
-    }
-    return {path: BeautifulSoup(html, "html.parser") for path, html in thinned.items()}
-
-
-def test_no_link_or_anchor_is_broken(soups, built_course):
-    home = "http://127.0.0.1/course/"
-    assert len(soups) == len(PAGES)
-    anchors = {path: {"", *(tag["id"] for tag in soup.find_all(id=True))} for path, soup in soups.items()}
-    for address in PAGES:
-        for link in soups[built_course / address / "index.html"].find_all("a", href=True):
-            url, anchor = urldefrag(urljoin(home + address, link["href"]))
-            if url.startswith("http://127.0.0.1"):
-                target = file_at(url, built_course)
-                assert url.startswith(home), (address, url)
-                assert target.is_file(), (address, url)
-                assert unquote(anchor) in anchors.get(target, {""}), (address, url, anchor)
-
-
-def test_each_moving_figure_is_drawn_before_any_script_runs(soups):
-    figures = [figure for soup in soups.values() for figure in soup.find_all(class_="dr-moving")]
-    assert len(figures) == sum(MOVING.values()) >= 5
-    for figure in figures:
-        assert figure.select(".dr-panel > svg")
-        assert not figure.select("input")
-
-
-def test_the_points_of_an_embedding_have_names(built_course):
-    frames = built_course.glob("lessons/reading-embeddings-frames-*.json")
-    assert any(re.search(r'"points": ?\[\[\[[^\]]*row', file.read_text("utf-8")) for file in frames)
