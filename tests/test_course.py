@@ -3,8 +3,6 @@
 import ast
 import json
 import re
-import subprocess
-import sys
 from dataclasses import replace
 from html import unescape
 
@@ -198,8 +196,7 @@ def test_a_downloaded_notebook_runs_and_has_exercises_but_no_solutions(whole_cou
     nbformat.validate(notebook)
     _install, *sources = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     ran, outcomes = zip(*whole_course.cells_of(page), strict=True)
-    in_order = (code.strip() for code in ran)  # each search goes on where the last one ended
-    assert [code for code in sources if code != "# Check your answer here." and code not in in_order] == []
+    assert [code for code in sources if code != "# Check your answer here."] == [code.strip() for code in ran]
     assert [outcome for outcome in outcomes if outcome.error or outcome.skipped] == []
     assert not any("__file__" in code for code in sources)  # a page has it, and a kernel does not
 
@@ -210,14 +207,6 @@ def test_a_downloaded_notebook_runs_and_has_exercises_but_no_solutions(whole_cou
     for exercise in exercises:
         assert exercise.starter.body.strip() in sources
         assert exercise.code.body.strip() not in sources
-
-
-def test_no_notebook_needs_a_name_from_the_solutions_that_it_leaves_out(built_course):
-    undefined_names = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--select=F821"]
-    result = subprocess.run(
-        [*undefined_names, *built_course.glob("*/*.ipynb")], capture_output=True, text=True
-    )
-    assert result.stdout == "All checks passed!\n"
 
 
 def test_a_downloaded_notebook_runs_in_jupyter(built_course):

@@ -28,7 +28,7 @@ class WholeCourse:
         return self._kept(page)[0] if page.steps else Run()
 
     def cells_of(self, page):
-        """The code that ran in the page's names, each piece with its outcome."""
+        """The code of the notebook's cells as it ran, each with its outcome."""
         return self._kept(page)[1]
 
     def moving_figures(self, page):

@@ -9,12 +9,15 @@ import json
 import multiprocessing
 import os
 import sys
-from contextlib import redirect_stdout, suppress
+import tempfile
+from contextlib import chdir, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import psutil
+
+ANSWER = "dr-lessons answers:"  # Python's start-up files and the libraries may print too
 
 
 def work(folder: str) -> None:
@@ -22,6 +25,9 @@ def work(folder: str) -> None:
     with Path(os.devnull).open("rb") as nothing, Path("log").open("wb") as log:
         for stream, file in enumerate([nothing, log, log]):
             os.dup2(file.fileno(), stream)
+    # A copy inherits two things that a new Python would not have.
+    multiprocessing.set_start_method(None, force=True)
+    import_module("numpy.random").seed()
     import_module("dr_lessons.gate.worker").main(Path(folder, "job"))
 
 
@@ -40,19 +46,22 @@ def answer_requests() -> None:
         if folder not in workers:
             workers[folder] = worker = context.Process(target=work, args=[folder])
             worker.start()
-            print(worker.pid, flush=True)
+            print(ANSWER, worker.pid, flush=True)
         else:
             (worker := workers.pop(folder)).join()
-            print(abs(worker.exitcode), flush=True)
+            print(ANSWER, abs(worker.exitcode), flush=True)
 
 
 if __name__ == "__main__":
     gc.set_threshold(100_000)  # imports and figures make many objects and little garbage
-    for library in sys.argv[1:]:
-        with suppress(Exception), redirect_stdout(sys.stderr):  # the page's own import will name the cause
-            import_module(library)
+    with tempfile.TemporaryDirectory(prefix="dr-lessons-") as empty, chdir(empty):
+        for library in sys.argv[1:]:  # Matplotlib would read settings from any other folder
+            with suppress(Exception):  # the page's own import will name the cause
+                import_module(library)
     gc.freeze()
     try:
-        answer_requests()
+        with suppress(BrokenPipeError):
+            answer_requests()
     finally:
         kill_all(psutil.Process().children(recursive=True))
+    os._exit(0)  # a tidy shutdown of the libraries is slow

@@ -5,17 +5,18 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
 from dr_lessons.files import PACKAGE
+from dr_lessons.gate.launcher import ANSWER
 from dr_lessons.gate.page import Page
 
 #: What is loaded ahead for a page whose code has these words.
 _SLOW_TO_LOAD = {
-    r"(from|import) (matplotlib|dr_lessons\.show)": "matplotlib.figure",
-    r"(from|import) sklearn": "sklearn.neighbors",
+    r"matplotlib(\.| import )(pyplot|figure)|dr_lessons\.show import .*(figure|moving)": "matplotlib.figure",
+    r"from sklearn\.": "sklearn.neighbors",
 }
 
 
@@ -23,11 +24,9 @@ class Launcher:
     """A process that runs `launcher.py`."""
 
     def __init__(self, libraries: tuple[str, ...]) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="dr-lessons-", ignore_cleanup_errors=True)
         self._lock = Lock()
         self.process = subprocess.Popen(
             [sys.executable, "-P", Path(__file__).with_name("launcher.py"), *libraries],
-            cwd=self._folder.name,
             env=_environment(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -38,17 +37,16 @@ class Launcher:
     def ask(self, folder: Path) -> int:
         """Start the folder's worker and give its id or, once that has ended, its exit code."""
         assert self.process.stdin and self.process.stdout
-        with self._lock:
-            try:
-                self.process.stdin.write(f"{json.dumps(str(folder))}\n".encode())
-                return int(self.process.stdout.readline())
-            except (OSError, ValueError) as error:
-                raise ChildProcessError("the process that starts the pages has ended") from error
+        with self._lock, suppress(OSError, ValueError):  # a pipe is broken, or closed
+            self.process.stdin.write(f"{json.dumps(str(folder))}\n".encode())
+            for line in self.process.stdout:
+                if answer := line.partition(ANSWER.encode())[2]:
+                    return int(answer)
+        raise ChildProcessError("the process that starts the pages has ended")
 
     def close(self) -> None:
         with self._lock:
             self.process.communicate()
-        self._folder.cleanup()
 
 
 class Launchers:

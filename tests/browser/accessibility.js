@@ -1,6 +1,8 @@
 // Runs axe on an open page, and spares it what it has judged before.
 window.accessibility = (() => {
   const STYLE_RULES = ["color-contrast", "link-in-text-block"];
+  const TEXT_STYLES = `color webkitTextFillColor webkitTextStroke textShadow fontSize fontWeight fontStyle fontFamily
+    textDecorationLine textDecorationStyle borderBottom outline display`.split(/\s+/);
 
   const run = (scope, options) => axe.run(scope, { selectors: false, preload: false, ...options });
   const serious = ({ violations }) =>
@@ -27,8 +29,8 @@ window.accessibility = (() => {
   const isText = (node) => node.nodeType === Node.TEXT_NODE;
 
   function styleOf(node) {
-    const { color, font, textDecorationLine, borderBottom } = getComputedStyle(node);
-    return `${node.localName} ${color} ${font} ${textDecorationLine} ${borderBottom}`;
+    const style = getComputedStyle(node);
+    return [node.localName, ...TEXT_STYLES.map((name) => style[name])].join(" ");
   }
 
   function groundOf(node) {

@@ -46,6 +46,11 @@ def test_the_audit_of_looks_notices_one_faint_text_among_known_ones(visit, sampl
     assert audits.inaccessible(tab, "article", known_looks) == []
     for html, rule in [
         ('<div style="background: #333"><p>The same words on another ground.</p></div>', "color-contrast"),
+        (
+            '<p style="color: #858585; font-size: 30px">Large</p><p style="color: #858585">Small</p>',
+            "color-contrast",
+        ),
+        ('<p style="-webkit-text-fill-color: #ccc">The same words, in a pale fill.</p>', "color-contrast"),
         ('<div style="opacity: 0.2"><p>The same words, faded.</p></div>', "color-contrast"),
         (
             '<p>Many words, and <a href="#" style="color: #000; text-decoration: none">a link</a>.</p>',

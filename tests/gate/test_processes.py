@@ -21,7 +21,7 @@ def in_turn(site, monkeypatch):
 
 
 def test_a_page_has_only_the_slow_libraries_that_it_names_and_has_them_untouched(in_turn):
-    drawing = "import sys\nassert 'matplotlib.figure' in sys.modules\nimport matplotlib\n"
+    drawing = "import sys\nassert 'matplotlib.figure' in sys.modules\nimport matplotlib.figure\n"
     changing = "assert matplotlib.rcParams['font.size'] == 10\nmatplotlib.rcParams['font.size'] = 99"
     plain = "import sys\nassert not {'matplotlib', 'sklearn'} & set(sys.modules)"
     assert in_turn(drawing + changing, drawing + changing, plain) == []
@@ -29,7 +29,28 @@ def test_a_page_has_only_the_slow_libraries_that_it_names_and_has_them_untouched
 
 def test_a_library_sees_what_the_page_put_in_the_environment_before_importing_it(in_turn):
     setting = "import os\nos.environ['MPLBACKEND'] = 'pdf'\n"
-    assert in_turn(setting + "import matplotlib\nassert matplotlib.get_backend() == 'pdf'") == []
+    assert in_turn(setting + "import matplotlib.figure\nassert matplotlib.get_backend() == 'pdf'") == []
+
+
+def test_a_page_must_import_the_modules_that_it_uses(in_turn):
+    (fault,) = in_turn("import matplotlib\nmatplotlib.patches.Circle;")
+    assert "AttributeError" in fault
+
+
+def test_unseeded_numbers_differ_from_page_to_page(in_turn):
+    draw = "from sklearn.utils import shuffle\nprint(shuffle(range(10**5))[:3])"
+    first, second = (fault.partition(" live ")[2] for fault in in_turn(draw, draw))
+    assert first != second
+
+
+def test_a_page_may_choose_how_its_own_processes_start(in_turn):
+    assert in_turn("import multiprocessing\nmultiprocessing.set_start_method('spawn')") == []
+
+
+def test_a_python_that_prints_as_it_starts_does_no_harm(in_turn, site, monkeypatch):
+    (site.root / "sitecustomize.py").write_text("print('Hello.\\n1', end='')")
+    monkeypatch.setenv("PYTHONPATH", str(site.root))
+    assert in_turn("x = 1") == []
 
 
 def test_a_pages_own_programs_cannot_read_or_answer_for_the_launcher(in_turn):
