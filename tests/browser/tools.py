@@ -27,6 +27,7 @@ def fetch():
     lock = json.loads((RUNTIME / "pyodide-lock.json").read_text())
     numpy = lock["packages"]["numpy"]
     wheel = _download_numpy(numpy["version"], lock["info"])
+    subprocess.check_call(["node", Path(__file__).with_name("add_bytecode.mjs"), RUNTIME])
     numpy |= {"file_name": wheel.name, "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest()}
     (RUNTIME / "pyodide-lock.json").write_text(json.dumps(lock))
 
