@@ -68,11 +68,13 @@ def badly_typeset(tab):
 
 
 def too_large_for_the_screen(tab):
-    """Printed sentences that do not wrap, and moving figures that cannot be seen with their sliders."""
+    """Sentences that do not wrap, names that do, and moving figures too tall to show with their sliders."""
     tab.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     return tab.evaluate("""() => [
         ...[document.documentElement, ...document.querySelectorAll(".dr-output")]
             .filter((box) => box.scrollWidth > box.clientWidth),
+        ...[...document.querySelectorAll("td code")]
+            .filter((name) => /^[a-z]+$/.test(name.textContent) && name.getClientRects().length > 1),
         ...[...document.querySelectorAll(".dr-moving")]
             .filter((box) => box.offsetHeight > innerHeight - document.querySelector("header").offsetHeight),
     ].map((box) => `${box.scrollWidth} x ${box.offsetHeight}: ${box.textContent.slice(-80)}`)""")

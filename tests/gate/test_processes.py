@@ -72,4 +72,4 @@ def test_a_lost_launcher_is_replaced_and_its_worker_still_ends(in_turn, site):
 def test_a_check_leaves_no_process_behind(in_turn):
     before = psutil.Process().children(recursive=True)
     assert in_turn("x = 1") == []
-    assert psutil.Process().children(recursive=True) == before
+    assert set(psutil.Process().children(recursive=True)) <= set(before)
