@@ -60,4 +60,4 @@ def test_a_lesson_has_the_promised_parts(soups, built_course, address):
     assert lesson.math
     headings = {heading.text.removesuffix("¶") for heading in lesson.select("h2")}
     assert {"Ground rules", "At work", "Summary", "Exercises", "Sources"} <= headings
-    assert not re.search(r"\b(last|next|previous)\s+lesson", lesson.text, re.IGNORECASE)
+    assert not re.search(r"\b(last|next|previous)\s+lesson", PAGES[address].text, re.IGNORECASE)
