@@ -6,6 +6,7 @@ run here too, in the page's own names, so that one execution of the course tries
 
 import pickle
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from mkdocs.__main__ import cli
@@ -35,17 +36,25 @@ def cells_for(page, item, step):
     return [step] if step.kind == "block" and not is_in_a_solution(page, item) else []
 
 
+def plan_for(page):
+    """Each step to run, whether it is the page's, and whether it is the notebook's."""
+    pairs = [
+        (step, cells_for(page, item, step)) for item, step in zip(page.executed, page.steps, strict=True)
+    ]
+    # A solution box may change the page's names, so the notebook runs to its end before the first.
+    shared = list(takewhile(lambda pair: pair[0].kind != "block" or pair[1], pairs))
+    plan = []
+    for step, cells in shared:
+        if step.exercise:
+            plan += [(cell, False, True) for cell in cells]
+        plan.append((step, True, cells == [step]))
+    rest = pairs[len(shared) :]
+    plan += [(cell, False, True) for _, cells in rest for cell in cells]
+    return plan + [(step, True, False) for step, _ in rest]
+
+
 def execute_with_the_notebooks_cells(course, page, *arguments, execute=Course.execute):
-    cells = [cells_for(page, *pair) for pair in zip(page.executed, page.steps, strict=True)]
-    plan, notebook_is_done = [], False  # each step, whether it is the page's, and whether the notebook's
-    for place, step in enumerate(page.steps):
-        is_cell = cells[place] == [step] and not notebook_is_done
-        if not (notebook_is_done or is_cell):
-            # A solution box may change the page's names, so the notebook runs to its end before the first.
-            notebook_is_done = step.kind == "block" and not step.exercise
-            due = cells[place:] if notebook_is_done else [cells[place]]
-            plan += [(cell, False, True) for group in due for cell in group]
-        plan.append((step, True, is_cell))
+    plan = plan_for(page)
     longer = replace(page)
     vars(longer)["steps"] = tuple(step for step, _, _ in plan)
     run = execute(course, longer, *arguments)

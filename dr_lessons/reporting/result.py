@@ -10,7 +10,7 @@ import pandas as pd
 from dr_lessons.reporting.options import as_texts
 from dr_lessons.reporting.preparing.saving import fit_to_json
 from dr_lessons.reporting.presenting.conclusion import Conclusion
-from dr_lessons.reporting.presenting.summary import to_text
+from dr_lessons.reporting.presenting.summary import summary_text
 from dr_lessons.reporting.reading import Readable
 
 
@@ -55,7 +55,7 @@ class Report(Conclusion):
 
     def to_text(self, width: int = 78) -> str:
         """The summary that the command prints, in lines of at most `width` characters."""
-        return to_text(self, width)
+        return summary_text(self, width)
 
     def to_html(self, course_url: str | None = None) -> str:
         """One self-contained page. It names the lessons, and links to them if given the course's address."""

@@ -162,6 +162,5 @@ def _along(name: str, axis: Any, values: Any) -> str:
 
 def _named(kind: str, mark: Any, *parts: str) -> str:
     label = str(mark.get_label() or "_")
-    return f"{kind}{'' if label.startswith('_') else ' ' + in_quotes(label)}: " + "; ".join(
-        filter(None, parts)
-    )
+    name = kind if label.startswith("_") else f"{kind} {in_quotes(label)}"
+    return f"{name}: " + "; ".join(filter(None, parts))

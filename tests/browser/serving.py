@@ -9,11 +9,8 @@ from urllib.parse import unquote, urlsplit
 
 from tests.browser.tools import RUNTIME
 
-_PROGRAMS = [
-    "chromium-headless-shell",
-    "chromium",
-    "google-chrome",
-]  # the first opens no windows, and is quickest
+#: The first opens no windows, and is quickest.
+_PROGRAMS = ["chromium-headless-shell", "chromium", "google-chrome"]
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _PROGRAMS)), None)
 
 

@@ -9,7 +9,7 @@ from dr_lessons.reporting.wording import printable, quoted
 _MARGIN, _MOST_LINES, _NARROW = 13, 12, 60
 
 
-def to_text(report: Conclusion, width: int) -> str:
+def summary_text(report: Conclusion, width: int) -> str:
     """The answer, then what was read and the main figures."""
     at, errors = report.errors.ks.index(report.k), report.errors
     shares = ", ".join(f"{share:.4f}" for share in report.shares[:6]) + (", ..." if report.rank > 6 else "")
